@@ -1,0 +1,48 @@
+/* Counts are fixed-point numbers with 18 decimals.
+ *
+ * Whole counts stay exact up to 2^63 - 1, and fractions add up to the same sum in any order,
+ * which is what makes the output independent of the number of threads. */
+#pragma once
+
+#include "core/buffer.h"
+
+__extension__ typedef __int128 fk_count;
+
+#define FK_COUNT_DECIMALS 18
+#define FK_ONE ((fk_count)1000000000000000000)
+#define FK_COUNT_MAX (FK_ONE * INT64_MAX)
+
+static inline fk_count fk_whole(uint64_t value)
+{
+    return FK_ONE * value;
+}
+
+static inline fk_count fk_count_abs(fk_count count)
+{
+    return count < 0 ? -count : count;
+}
+
+/* Reads all of `text` as DIGITS[.[DIGITS]]. A number that is too large comes back as just over
+ * FK_COUNT_MAX, so that it fails where totals are checked. */
+bool fk_parse_count(fk_text text, fk_count *count);
+
+/* The same, with a sign, a leading point and an exponent allowed. */
+bool fk_parse_number(fk_text text, fk_count *number);
+
+double fk_count_to_double(fk_count count);
+
+/* count * numerator / denominator, exact and rounded down to the last decimal. None may be
+ * negative, the denominator is not 0, and the result must fit. */
+fk_count fk_count_scale(fk_count count, fk_count numerator, fk_count denominator);
+
+/* To the nearest whole number, ties to even. `count` is not negative. */
+fk_count fk_count_round(fk_count count);
+
+/* 100 * part / whole, or 0 if `whole` is 0. */
+double fk_percent(fk_count part, fk_count whole);
+
+/* 1234.5 */
+void fk_put_count(fk_buffer *buffer, fk_count count);
+
+/* 1,234.5 */
+void fk_put_grouped_count(fk_buffer *buffer, fk_count count);

@@ -1,0 +1,20 @@
+/* Errors and warnings. The library never prints: it leaves both in the caller's fk_log. */
+#pragma once
+
+#include "flamekit/flamekit.h"
+
+#define FK_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+FK_PRINTF(2) void fk_set_error(fk_log *log, const char *format, ...);
+
+/* Sets the error and gives false, so that a function can end in `return fk_fail(...)`. */
+#define fk_fail(...) (fk_set_error(__VA_ARGS__), false)
+
+/* Passes one line to the caller's callback, if there is one. */
+FK_PRINTF(2) void fk_warn(fk_log *log, const char *format, ...);
+
+/* The "s" of a plural. */
+static inline const char *fk_plural(unsigned long long count)
+{
+    return count == 1 ? "" : "s";
+}

@@ -1,0 +1,57 @@
+/* Options are rows of a table, which gives their parsing, their help and their manual. */
+#pragma once
+
+#include "core/count.h"
+#include "core/log.h"
+
+/* Each kind names the type of the field that it sets. */
+typedef enum fk_option_kind {
+    FK_FLAG,     /* bool */
+    FK_STRING,   /* const char * */
+    FK_STRINGS,  /* fk_strings: the option may be repeated */
+    FK_INTEGER,  /* long, 0 or more */
+    FK_POSITIVE, /* double, above 0 */
+    FK_CHOICE,   /* int: the place, from 1, in `value`, which reads "one|two|three" */
+} fk_option_kind;
+
+enum {
+    /* The FlameGraph script has it too, so its abbreviations win over those of other options. */
+    FK_LEGACY = 1,
+    /* A flag that also takes the form --no-NAME. */
+    FK_NEGATABLE = 2,
+    /* A choice whose value may be left out, which gives the first. */
+    FK_OPTIONAL_VALUE = 4,
+    /* A flag that can also be set as in awk, with NAME=0 or NAME=1 among the files. */
+    FK_ASSIGNABLE = 8,
+};
+
+/* A table ends with a row of zeros. */
+typedef struct fk_option {
+    const char *name;
+    fk_option_kind kind;
+    size_t offset;     /* of the field, in the structure that the table describes */
+    const char *value; /* how the help shows the value; NULL for a flag */
+    const char *help;
+    unsigned traits;
+    char letter; /* of the short form, if there is one */
+} fk_option;
+
+/* Its owner frees `items`. */
+typedef FK_ARRAY(const char *) fk_strings;
+
+/* An option as it was given, for a table that is chosen later. A flag's value is NULL or "no". */
+typedef struct fk_setting {
+    const char *name;
+    const char *value;
+} fk_setting;
+
+typedef FK_ARRAY(fk_setting) fk_settings;
+
+/* `table` may be NULL. */
+const fk_option *fk_find_option(const fk_option *table, fk_text name);
+
+/* Parses `value` into the option's field of `target`. Strings are not copied. */
+bool fk_set_option(const fk_option *option, void *target, const char *value, fk_log *log);
+
+/* Reads an option's number, which may have a fraction and an exponent. */
+bool fk_parse_double(fk_text text, double *value);

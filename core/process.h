@@ -1,0 +1,24 @@
+/* Helper programs, run without a shell. */
+#pragma once
+
+#include "core/log.h"
+
+#include <sys/types.h>
+
+typedef struct fk_process {
+    pid_t pid;
+    int to;   /* its standard input */
+    int from; /* its standard output */
+} fk_process;
+
+typedef enum fk_stderr { FK_KEEP_STDERR, FK_DISCARD_STDERR } fk_stderr;
+
+/* Looks for arguments[0] on the PATH. `arguments` ends with NULL. */
+bool fk_process_start(fk_process *process, const char *const *arguments, fk_stderr stderr_use,
+                      fk_log *log);
+
+/* False if the process has gone. That raises no SIGPIPE. */
+bool fk_process_send(fk_process *process, const char *bytes, size_t length);
+
+/* Closes both ends and waits. Gives the exit status, or 128 plus the signal's number. */
+int fk_process_finish(fk_process *process);

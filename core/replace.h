@@ -1,0 +1,17 @@
+/* Writing a file so that readers see either all of the old one or all of the new one. */
+#pragma once
+
+#include "core/log.h"
+
+typedef struct fk_replacement {
+    FILE *file;       /* write here */
+    const char *name; /* as the caller gave it */
+    char *target;     /* with links resolved */
+    char *temporary;  /* NULL for a device or a pipe, which is written directly */
+} fk_replacement;
+
+bool fk_replacement_open(fk_replacement *replacement, const char *path, fk_log *log);
+
+/* One of these must follow a successful open. */
+bool fk_replacement_commit(fk_replacement *replacement, fk_log *log);
+void fk_replacement_discard(fk_replacement *replacement);

@@ -1,0 +1,57 @@
+/* A call tree in one flat array. A node is always added after its parent.
+ *
+ * Most nodes have one child, so the first child is found without hashing, and only its later
+ * siblings are in the index. */
+#pragma once
+
+#include "core/names.h"
+
+typedef uint32_t fk_node_id;
+
+/* The root is nobody's child or sibling, so in those fields its id means "none". */
+#define FK_ROOT 0
+#define FK_NO_STACK UINT32_MAX
+
+typedef struct fk_node {
+    fk_name name;
+    fk_node_id parent;
+    fk_node_id first_child;
+    fk_node_id next_sibling;
+    uint32_t stack; /* the profile's latest stack that ends here, or FK_NO_STACK */
+} fk_node;
+
+typedef struct fk_tree {
+    FK_ARRAY(fk_node) nodes;
+    fk_index later_children;
+} fk_tree;
+
+/* The names along a call path. */
+typedef FK_ARRAY(fk_name) fk_frames;
+
+void fk_tree_init(fk_tree *tree, fk_name root_name);
+void fk_tree_free(fk_tree *tree);
+
+static inline fk_node *fk_tree_node(const fk_tree *tree, fk_node_id id)
+{
+    return &tree->nodes.items[id];
+}
+
+fk_node_id fk_tree_other_child(fk_tree *tree, fk_node_id parent, fk_name name);
+
+/* The child of `parent` that is called `name`, added if there is none. */
+static inline fk_node_id fk_tree_child(fk_tree *tree, fk_node_id parent, fk_name name)
+{
+    fk_node_id first = fk_tree_node(tree, parent)->first_child;
+    if (first && fk_tree_node(tree, first)->name == name)
+        return first;
+    return fk_tree_other_child(tree, parent, name);
+}
+
+/* The node at the end of `frames`, which are root first. What is missing is added. */
+fk_node_id fk_tree_descend(fk_tree *tree, fk_node_id from, const fk_frames *frames);
+
+/* Sets `frames` to the path down to `node`, root first and without the root itself. */
+void fk_tree_path(const fk_tree *tree, fk_node_id node, fk_frames *frames);
+
+/* Reverses the frames from number `first` on. */
+void fk_reverse_from(fk_frames *frames, size_t first);
