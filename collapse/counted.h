@@ -1,0 +1,17 @@
+/* The layout that DTrace and SystemTap share: a frame on each line, leaf first, then a line with
+ * only the stack's count. */
+#pragma once
+
+#include "collapse/reader.h"
+
+/* Pushes the frames that `line` stands for, leaf first, and returns true. Returns false if it is
+ * no frame. For the same line and `is_leaf` it must push the same frames, since they are cached. */
+typedef bool fk_frame_parser(fk_reader *reader, fk_text line, bool is_leaf);
+
+/* `leaves_differ` says whether `parse` takes notice of `is_leaf`. */
+void fk_read_counted_stacks(fk_reader *reader, fk_frame_parser *parse, bool leaves_differ);
+
+bool fk_is_count_line(fk_text line);
+
+/* For fk_format's `cut`. */
+size_t fk_cut_after_count(fk_text lines);

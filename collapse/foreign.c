@@ -1,0 +1,94 @@
+#include "collapse/foreign.h"
+
+static const struct {
+    const char *magic;
+    const char *advice;
+} binaries[] = {
+    {"\xFD"
+     "7zXZ",
+     "this is xz data; unpack it with: xz -dc"},
+    {"BZh91AY&SY", "this is bzip2 data; unpack it with: bzip2 -dc"},
+    {"\x04\x22\x4D\x18", "this is LZ4 data; unpack it with: lz4 -dc"},
+    {"PK\x03\x04", "this is a zip archive; unpack it with: unzip -p"},
+    {"\x7F"
+     "ELF",
+     "this is a program or a core file, not a profile"},
+    {"\x89PNG", "this is a picture, not a profile"},
+};
+
+bool fk_is_perf_data(fk_text head)
+{
+    return fk_starts_with(head, "PERFILE2") || fk_starts_with(head, "2ELIFREP");
+}
+
+/* ASCII in UTF-16 has a NUL in every other byte. */
+static bool is_unmarked_utf16(fk_text head)
+{
+    head = fk_head(head, 16);
+    for (size_t i = 0; i + 2 < head.length; i++)
+        if (!head.data[i] == !head.data[i + 1])
+            return false;
+    return head.length >= 6;
+}
+
+bool fk_refuse_binary(const fk_input *input, fk_log *log)
+{
+    fk_text head = fk_buffer_text(&input->head);
+    if (fk_is_perf_data(head)) {
+        fk_set_error(
+            log,
+            "%s: this is a binary perf.data recording; run: perf script -i %s | stackcollapse-perf",
+            input->name, input->path ? input->path : "perf.data");
+        return true;
+    }
+    const char *advice = NULL;
+    if (is_unmarked_utf16(head))
+        advice = "this looks like UTF-16 without a byte order mark; save it as UTF-8";
+    for (size_t i = 0; i < FK_COUNT_OF(binaries); i++)
+        if (fk_starts_with(head, binaries[i].magic))
+            advice = binaries[i].advice;
+    if (advice)
+        fk_set_error(log, "%s: %s", input->name, advice);
+    return advice != NULL;
+}
+
+static bool is_perf_report_heading(fk_text line)
+{
+    return fk_take_prefix(&line, "#") &&
+           (fk_starts_with(fk_trim(line), "Overhead") || fk_starts_with(fk_trim(line), "Children"));
+}
+
+/* Advice on things that people take for a profile that we read, or NULL. */
+static const char *look_alike(fk_text head)
+{
+    if (fk_has_line(head, is_perf_report_heading))
+        return "perf report text; the stacks come from: perf script";
+    if (fk_equal(fk_head(head, 4), FK_TEXT("FLR\0")))
+        return "a Java Flight Recorder file; convert it with: jfrconv -o collapsed";
+    if (fk_starts_with(head, "heap profile:"))
+        return "a gperftools heap profile; fold it with: pprof --collapsed";
+    if (fk_starts_with(head, "digraph "))
+        return "a drawing for dot, which has no stacks; use the profile that it was made from";
+    if (fk_has_byte(head, '\0'))
+        return "binary data";
+    return NULL;
+}
+
+bool fk_is_foreign(fk_text head, const fk_format_row *expected)
+{
+    const fk_format_row *row = fk_detect_format(head);
+    return row ? row != expected : look_alike(head) && !fk_has_byte(head, '\0');
+}
+
+void fk_add_likeness(fk_text head, const fk_format_row *expected, fk_log *log)
+{
+    const fk_format_row *row = fk_detect_format(head);
+    if (row && row->format == &fk_folded_format && row != expected)
+        fk_set_error(log, "%s; it looks like folded stacks, which flamegraph reads as they are",
+                     log->error);
+    else if (row && row != expected)
+        fk_set_error(log, "%s; it looks like %s, which stackcollapse-%s reads", log->error,
+                     row->format->summary, row->name);
+    else if (!row && look_alike(head))
+        fk_set_error(log, "%s; it looks like %s", log->error, look_alike(head));
+}

@@ -1,0 +1,16 @@
+/* Tells people what they gave us, when it is not what was asked for. */
+#pragma once
+
+#include "collapse/format.h"
+#include "core/input.h"
+
+bool fk_is_perf_data(fk_text head);
+
+/* If `input` is a binary file that no format reads, says what to do with it and returns true. */
+bool fk_refuse_binary(const fk_input *input, fk_log *log);
+
+/* Whether `head` looks like something that we know, other than `expected`. */
+bool fk_is_foreign(fk_text head, const fk_format_row *expected);
+
+/* If it does, adds what to the log's error. */
+void fk_add_likeness(fk_text head, const fk_format_row *expected, fk_log *log);

@@ -1,0 +1,64 @@
+/* What a format provides. docs/adding-a-format.md walks through one. */
+#pragma once
+
+#include "collapse/reader.h"
+#include "core/option.h"
+
+/* Only `summary`, `example`, `recognise` and `read` are required. */
+typedef struct fk_format {
+    const char *summary; /* completes "it looks like ..." */
+    const char *example; /* shell commands that end in a flame graph */
+
+    /* A run has one state for each format, which starts as zeros and serves all its files and
+     * threads. The options are fields of it. */
+    size_t state_size;
+    const fk_option *options;
+
+    /* Whether input that starts with `head` is in this format. Its last line may be cut. */
+    bool (*recognise)(fk_text head);
+
+    /* Checks the options, before the first file. */
+    bool (*begin)(void *state, fk_log *log);
+
+    /* Adds one file's stacks, or with `cut` one thread's share of them, to the reader's profile.
+     * Returns early once the reader has failed. */
+    void (*read)(fk_reader *reader);
+
+    /* Allows threads: gives the last offset in `lines` at which a reader needs to know nothing of
+     * what came before, or 0 if there is none. */
+    size_t (*cut)(fk_text lines);
+
+    /* After the last file: reports what was left out, and says what the counts mean. */
+    void (*finish)(void *state, fk_about *about, fk_log *log);
+
+    /* Frees what the state holds, on success and on failure. */
+    void (*release)(void *state);
+
+    /* Recordings are often killed mid-write: keep the whole lines and warn, rather than fail. */
+    bool survives_cut;
+} fk_format;
+
+typedef struct fk_format_row {
+    const char *name;
+    const fk_format *format;
+} fk_format_row;
+
+/* All formats, then a row of zeros. Folded text is the last. */
+extern const fk_format_row fk_formats[];
+
+extern const fk_format fk_folded_format;
+#define FORMAT(identifier, name, script) extern const fk_format fk_##identifier##_format;
+#include "collapse/formats.def"
+#undef FORMAT
+
+/* NULL if there is no such format. */
+const fk_format_row *fk_find_format(const char *name);
+
+/* The format of input that starts with `head`, or NULL. */
+const fk_format_row *fk_detect_format(fk_text head);
+
+/* "perf, dtrace, ..." */
+void fk_put_format_names(fk_buffer *buffer);
+
+/* For `recognise`: whether `test` holds for one of the first lines of `head`. */
+bool fk_has_line(fk_text head, bool (*test)(fk_text line));

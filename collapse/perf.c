@@ -1,0 +1,378 @@
+/* `perf script` text: a header line for each sample, then its frames, leaf first. */
+#include "collapse/format.h"
+#include "collapse/line_cache.h"
+#include "collapse/perf_names.h"
+
+#include <inttypes.h>
+
+typedef struct perf_state {
+    bool pid, tid, all, srcline, no_comm, samples;
+    const char *event_filter;
+    fk_perf_naming naming;
+
+    /* Guarded by the lock. */
+    char *event;   /* the one that is kept, once known; it never changes after that */
+    fk_map events; /* of event_tally */
+} perf_state;
+
+typedef struct event_tally {
+    uint64_t kept, left_out;
+} event_tally;
+
+typedef enum sample_phase { BETWEEN_SAMPLES, KEEPING, LEAVING_OUT } sample_phase;
+
+/* What to do with the line after a frame, if that is a source line. */
+typedef enum source_use { NOT_EXPECTED, ADD_TO_FRAME, IGNORE } source_use;
+
+typedef struct perf_reader {
+    fk_reader *reader;
+    perf_state *state;
+    const char *event; /* a copy of the state's, which needs no lock */
+    fk_map events;
+    fk_line_cache caches[2]; /* Java's names are tidied differently */
+
+    sample_phase phase;
+    fk_place header_place;
+    fk_name root;
+    fk_count weight;
+    bool is_java;
+    bool is_bare;          /* the header is to be believed only if a frame follows */
+    bool has_only_payload; /* the frames are the header's own, which a call chain replaces */
+    source_use source;
+} perf_reader;
+
+/* The first event in the file is the one to keep, whichever thread meets it. */
+static const char *settle_event(perf_reader *self, fk_text candidate)
+{
+    fk_await_earlier_blocks(self->reader);
+    fk_lock_state(self->reader);
+    if (!self->state->event)
+        self->state->event = fk_copy_string(candidate);
+    const char *event = self->state->event;
+    fk_unlock_state(self->reader);
+    return event;
+}
+
+static bool keeps_event(perf_reader *self, const fk_perf_header *header)
+{
+    if (!header->event.length)
+        return true;
+    bool is_tracepoint = header->payload.length && !header->payload_is_frame;
+    bool keep = is_tracepoint && !self->state->event_filter;
+    if (!keep) {
+        if (!self->event)
+            self->event = settle_event(self, header->event);
+        keep = fk_is(header->event, self->event);
+    }
+    event_tally *tally = FK_MAP_ENTRY(&self->events, header->event, event_tally);
+    tally->kept += keep;
+    tally->left_out += !keep;
+    return keep;
+}
+
+static void put_id(fk_buffer *out, char separator, fk_text id)
+{
+    fk_put_byte(out, separator);
+    fk_put(out, id.length ? id : FK_TEXT("?"));
+}
+
+static fk_name root_name(const perf_reader *self, const fk_perf_header *header)
+{
+    fk_buffer *name = fk_cleared(&self->reader->scratch);
+    fk_put(name, header->comm);
+    for (size_t i = 0; i < name->length; i++)
+        if (name->data[i] == ' ')
+            name->data[i] = '_';
+    if (self->state->pid || self->state->tid)
+        put_id(name, '-', header->pid);
+    if (self->state->tid)
+        put_id(name, '/', header->tid);
+    return fk_frame_name(self->reader, fk_buffer_text(name));
+}
+
+static void end_sample(perf_reader *self)
+{
+    fk_reader *reader = self->reader;
+    if (self->phase == KEEPING && self->is_bare) {
+        fk_skip_lines(reader, self->header_place, 1, "it is neither a sample's header nor a frame");
+    } else if (self->phase == KEEPING) {
+        if (!self->state->no_comm)
+            fk_push_name(reader, self->root);
+        fk_add_stack(reader, self->weight);
+    }
+    self->phase = BETWEEN_SAMPLES;
+    self->source = NOT_EXPECTED;
+}
+
+static void add_frame(perf_reader *self, const fk_perf_frame *frame)
+{
+    bool takes_source =
+        fk_push_perf_frame(self->reader, &self->state->naming, frame, self->is_java);
+    if (self->state->srcline)
+        self->source = takes_source ? ADD_TO_FRAME : IGNORE;
+}
+
+static void start_sample(perf_reader *self, const fk_perf_header *header)
+{
+    end_sample(self);
+    /* --show-task-events and its kin print records that are not samples. */
+    bool is_sample = !fk_starts_with(header->payload, "PERF_RECORD_") &&
+                     !fk_starts_with(header->event, "PERF_RECORD_");
+    if (!is_sample || !keeps_event(self, header)) {
+        self->reader->records += is_sample;
+        self->phase = LEAVING_OUT;
+        return;
+    }
+    self->phase = KEEPING;
+    self->header_place = self->reader->place;
+    self->root = root_name(self, header);
+    self->is_java = fk_starts_with(header->comm, "java");
+    self->is_bare = header->is_bare;
+    if (self->state->samples || !fk_parse_count(header->period, &self->weight) || !self->weight)
+        self->weight = FK_ONE;
+
+    fk_perf_frame frame;
+    self->has_only_payload =
+        header->payload_is_frame && fk_parse_perf_frame(header->payload, &frame);
+    if (self->has_only_payload)
+        add_frame(self, &frame);
+}
+
+static void read_frame(perf_reader *self, fk_text line, const fk_perf_frame *frame)
+{
+    fk_reader *reader = self->reader;
+    if (self->phase == BETWEEN_SAMPLES)
+        fk_skip_line(reader, "it is a frame with no sample's header before it");
+    if (self->phase != KEEPING)
+        return;
+    if (self->has_only_payload)
+        reader->frames.count = 0;
+    self->has_only_payload = self->is_bare = false;
+
+    size_t first = reader->frames.count;
+    add_frame(self, frame);
+    if (!self->state->srcline)
+        fk_cache_remember(&self->caches[self->is_java], reader, line, first);
+}
+
+/* "  libc.so.6[29d90]" or "  main.c:12". What is in brackets goes. */
+static void add_source_line(perf_reader *self, fk_text line)
+{
+    fk_reader *reader = self->reader;
+    fk_buffer source = {0};
+    while (line.length) {
+        size_t open = fk_find_byte(line, '[');
+        bool is_closed = open != FK_NOWHERE && fk_has_byte(fk_tail(line, open), ']');
+        fk_put(&source, fk_take(&line, is_closed ? open : line.length));
+        fk_take_until(&line, ']');
+    }
+    fk_text text = fk_trim(fk_buffer_text(&source));
+    if (text.length) {
+        fk_buffer *name = fk_cleared(&reader->scratch);
+        fk_put(name, fk_name_text(&reader->profile->names, FK_LAST(reader->frames)));
+        fk_put_byte(name, ':');
+        fk_put(name, text);
+        FK_LAST(reader->frames) = fk_frame_name(reader, fk_buffer_text(name));
+    }
+    fk_buffer_free(&source);
+}
+
+static void read_other(perf_reader *self, fk_text line)
+{
+    if (self->source == ADD_TO_FRAME)
+        add_source_line(self, line);
+    else if (self->source == NOT_EXPECTED && self->phase != LEAVING_OUT)
+        fk_skip_line(self->reader,
+                     self->phase == KEEPING && fk_starts_with(line, "  ") && !self->state->srcline
+                         ? "it is not a frame (source lines need --srcline)"
+                         : "it is neither a sample's header nor a frame");
+    self->source = NOT_EXPECTED;
+}
+
+static void read_line(perf_reader *self, fk_text line)
+{
+    fk_perf_header header;
+    fk_perf_frame frame;
+    if (!fk_trim_start(line).length) {
+        end_sample(self);
+    } else if (line.data[0] != '#') {
+        fk_perf_line kind = fk_parse_perf_line(line, &header, &frame);
+        if (kind == FK_PERF_HEADER)
+            start_sample(self, &header);
+        else if (kind == FK_PERF_FRAME)
+            read_frame(self, line, &frame);
+        else
+            read_other(self, line);
+    }
+}
+
+static void share_tallies(perf_reader *self)
+{
+    fk_lock_state(self->reader);
+    for (size_t i = 0; i < fk_map_count(&self->events); i++) {
+        event_tally *sum =
+            FK_MAP_ENTRY(&self->state->events, fk_map_key(&self->events, i), event_tally);
+        sum->kept += FK_MAP_AT(&self->events, i, event_tally)->kept;
+        sum->left_out += FK_MAP_AT(&self->events, i, event_tally)->left_out;
+    }
+    fk_unlock_state(self->reader);
+}
+
+static void read_perf(fk_reader *reader)
+{
+    perf_state *state = reader->state;
+    perf_reader self = {.reader = reader, .state = state, .event = state->event_filter};
+    for (fk_text line; fk_next_line(reader, &line);) {
+        bool is_plain_chain = self.phase == KEEPING && !self.has_only_payload && !self.is_bare;
+        if (!is_plain_chain || !fk_cache_recall(&self.caches[self.is_java], reader, line))
+            read_line(&self, line);
+    }
+    end_sample(&self);
+    share_tallies(&self);
+    fk_map_free(&self.events);
+    fk_cache_free(&self.caches[0]);
+    fk_cache_free(&self.caches[1]);
+}
+
+static bool is_header(fk_text line)
+{
+    fk_perf_header header;
+    fk_perf_frame frame;
+    return !fk_starts_with(line, "#") &&
+           fk_parse_perf_line(line, &header, &frame) == FK_PERF_HEADER;
+}
+
+static size_t cut_before_header(fk_text lines)
+{
+    while (lines.length && !is_header(fk_drop_line(&lines))) {
+    }
+    return lines.length;
+}
+
+static bool recognise_perf(fk_text head)
+{
+    if (fk_starts_with(head, "# ========\n# captured on"))
+        return true;
+    /* A header must be borne out by a frame: its own, or one on the next line. */
+    bool follows_header = false;
+    while (head.length) {
+        fk_perf_header header;
+        fk_perf_frame frame;
+        fk_text line = fk_take_line(&head);
+        fk_perf_line kind =
+            fk_starts_with(line, "#") ? FK_PERF_OTHER : fk_parse_perf_line(line, &header, &frame);
+        if (kind == FK_PERF_HEADER ? header.payload_is_frame
+                                   : kind == FK_PERF_FRAME && follows_header && frame.symbol.length)
+            return true;
+        follows_header = kind == FK_PERF_HEADER;
+    }
+    return false;
+}
+
+static bool begin_perf(void *opaque, fk_log *log)
+{
+    (void)log;
+    perf_state *state = opaque;
+    state->naming.kernel |= state->all;
+    state->naming.jit |= state->all;
+    if (state->event_filter && !*state->event_filter)
+        state->event_filter = NULL;
+    return true;
+}
+
+static void list_event(fk_buffer *list, fk_text event, uint64_t samples)
+{
+    enum { LONG_ENOUGH = 300 };
+    if (samples && list->length < LONG_ENOUGH)
+        fk_put_format(list, "%s%.*s (%" PRIu64 " sample%s)", list->length ? ", " : "",
+                      FK_SHOW(fk_head(event, 100)), samples, fk_plural(samples));
+}
+
+static void report_events(const perf_state *state, fk_log *log)
+{
+    fk_buffer kept = {0}, left_out = {0};
+    size_t *order = fk_map_sorted(&state->events);
+    for (size_t i = 0; i < fk_map_count(&state->events); i++) {
+        const event_tally *tally = FK_MAP_AT(&state->events, order[i], event_tally);
+        list_event(&kept, fk_map_key(&state->events, order[i]), tally->kept);
+        list_event(&left_out, fk_map_key(&state->events, order[i]), tally->left_out);
+    }
+    if (left_out.length)
+        fk_warn(log, "kept %s and left out %s; --event-filter chooses the event",
+                kept.length ? fk_buffer_string(&kept) : "nothing", fk_buffer_string(&left_out));
+    free(order);
+    fk_buffer_free(&kept);
+    fk_buffer_free(&left_out);
+}
+
+/* "cycles" for "cycles:ppp" and "cpu_core/cycles/u": modifiers do not change what is counted. */
+static fk_text event_kind(fk_text event)
+{
+    if (fk_has_byte(event, '/')) {
+        fk_take_until(&event, '/');
+        event = fk_take_until(&event, '/');
+    }
+    fk_text name = event;
+    if (fk_drop_while(&name, fk_is_letter).length <= 5 && fk_drop_suffix(&name, ":"))
+        return name;
+    return event;
+}
+
+static void finish_perf(void *opaque, fk_about *about, fk_log *log)
+{
+    const perf_state *state = opaque;
+    const char *event = state->event_filter ? state->event_filter : state->event;
+    report_events(state, log);
+    if (state->samples)
+        snprintf(about->measure, sizeof about->measure, "samples");
+    else if (event)
+        snprintf(about->measure, sizeof about->measure, "%.*s",
+                 FK_SHOW(event_kind(fk_text_of(event))));
+}
+
+static void release_perf(void *opaque)
+{
+    perf_state *state = opaque;
+    free(state->event);
+    fk_map_free(&state->events);
+    fk_inliner_free(&state->naming.inliner);
+}
+
+#define FIELD(name) offsetof(perf_state, name)
+
+static const fk_option options[] = {
+    {"pid", FK_FLAG, FIELD(pid), NULL, "add the process id to the root frame", FK_LEGACY},
+    {"tid", FK_FLAG, FIELD(tid), NULL, "add the process and thread ids to the root frame",
+     FK_LEGACY},
+    {"no-comm", FK_FLAG, FIELD(no_comm), NULL, "leave out the root frame that names the thread"},
+    {"kernel", FK_FLAG, FIELD(naming.kernel), NULL, "mark kernel frames with _[k]", FK_LEGACY},
+    {"jit", FK_FLAG, FIELD(naming.jit), NULL, "mark just-in-time compiled frames with _[j]",
+     FK_LEGACY},
+    {"all", FK_FLAG, FIELD(all), NULL, "both --kernel and --jit", FK_LEGACY},
+    {"addrs", FK_FLAG, FIELD(naming.addrs), NULL, "show the address of a frame that has no symbol",
+     FK_LEGACY},
+    {"event-filter", FK_STRING, FIELD(event_filter), "EVENT",
+     "keep this event (default: the first in the input)", FK_LEGACY},
+    {"samples", FK_FLAG, FIELD(samples), NULL, "count each sample as 1, not as its period"},
+    {"inline", FK_FLAG, FIELD(naming.expand_inlined), NULL, "find inlined calls with addr2line",
+     FK_LEGACY},
+    {"context", FK_FLAG, FIELD(naming.inliner.context), NULL,
+     "with --inline, add each call's file and line", FK_LEGACY},
+    {"srcline", FK_FLAG, FIELD(srcline), NULL,
+     "add the source lines that perf script -F +srcline prints", FK_LEGACY},
+    {0},
+};
+
+const fk_format fk_perf_format = {
+    .summary = "perf script output",
+    .example = "perf record -g -- ./program\n"
+               "perf script | stackcollapse-perf --all | flamegraph > cpu.svg",
+    .state_size = sizeof(perf_state),
+    .options = options,
+    .recognise = recognise_perf,
+    .begin = begin_perf,
+    .read = read_perf,
+    .cut = cut_before_header,
+    .finish = finish_perf,
+    .release = release_perf,
+};

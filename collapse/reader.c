@@ -1,0 +1,65 @@
+/* The stack-building half of a reader. The half that supplies input is in feed.c. */
+#include "collapse/reader.h"
+
+#include <stdarg.h>
+
+void fk_skip_lines(fk_reader *reader, fk_place first, uint64_t count, const char *cause)
+{
+    fk_skips *skips = &reader->skips;
+    if (count && (!skips->count || fk_place_before(first, skips->first))) {
+        skips->first = first;
+        skips->cause = cause;
+    }
+    skips->count += count;
+}
+
+void fk_reader_fail(fk_reader *reader, const char *format, ...)
+{
+    if (reader->failed)
+        return;
+    reader->failed = true;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reader->log.error, sizeof reader->log.error, format, arguments);
+    va_end(arguments);
+}
+
+fk_name fk_frame_name(fk_reader *reader, fk_text text)
+{
+    if (!fk_has_byte(text, ';') && !fk_has_byte(text, '\n'))
+        return fk_intern(&reader->profile->names, text);
+
+    char *safe = fk_copy_string(text);
+    for (size_t i = 0; i < text.length; i++) {
+        if (safe[i] == ';')
+            safe[i] = ':';
+        else if (safe[i] == '\n')
+            safe[i] = ' ';
+    }
+    fk_name name = fk_intern(&reader->profile->names, (fk_text){safe, text.length});
+    free(safe);
+    return name;
+}
+
+bool fk_check_depth(fk_reader *reader, size_t depth)
+{
+    if (depth > FK_MAX_DEPTH)
+        fk_reader_fail(reader, "a stack has more than 100,000 frames, which is the limit");
+    return depth <= FK_MAX_DEPTH;
+}
+
+void fk_add_at(fk_reader *reader, fk_node_id node, fk_count count)
+{
+    reader->records++;
+    if (!fk_profile_add(reader->profile, node, count, 0))
+        fk_reader_fail(reader, FK_TOTAL_TOO_LARGE);
+}
+
+void fk_add_stack(fk_reader *reader, fk_count count)
+{
+    fk_node_id node = FK_ROOT;
+    for (size_t i = reader->frames.count; i-- > 0;)
+        node = fk_tree_child(&reader->profile->tree, node, reader->frames.items[i]);
+    reader->frames.count = 0;
+    fk_add_at(reader, node, count);
+}

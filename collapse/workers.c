@@ -1,0 +1,142 @@
+#include "collapse/workers.h"
+
+#include <inttypes.h>
+#include <sched.h>
+#include <unistd.h>
+
+enum {
+    BLOCK_SIZE = 256 << 10,
+    /* Reading is serial, so more threads than this mostly wait, and each holds a profile. */
+    USUAL_MAX_THREADS = 8,
+    MAX_THREADS = 256,
+    THREAD_STACK_SIZE = 256 << 10,
+};
+
+typedef struct worker {
+    fk_reader reader;
+    const fk_format *format;
+    pthread_t thread;
+} worker;
+
+static size_t processor_count(void)
+{
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (size_t)CPU_COUNT(&allowed);
+#endif
+    long online = sysconf(_SC_NPROCESSORS_ONLN);
+    return online > 0 ? (size_t)online : 1;
+}
+
+static size_t useful_threads(const fk_work *work, const fk_feed *feed, const fk_profile *profile)
+{
+    if (!work->format->cut || profile->is_timeline)
+        return 1;
+    size_t threads = FK_MIN(work->threads, MAX_THREADS);
+    if (!threads) {
+        threads = processor_count();
+        threads = FK_MIN(threads, USUAL_MAX_THREADS);
+    }
+    uint64_t blocks = feed->input->size / feed->block_size + 1;
+    return feed->input->size && blocks < threads ? (size_t)blocks : threads;
+}
+
+static void *run(void *argument)
+{
+    worker *self = argument;
+    self->format->read(&self->reader);
+    fk_feed_leave(&self->reader);
+    fk_buffer_free(&self->reader.block);
+    fk_buffer_free(&self->reader.scratch);
+    free(self->reader.frames.items);
+    return NULL;
+}
+
+/* Starts a copy of `model` with a profile of its own. */
+static bool start_helper(worker *helper, const worker *model)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    pthread_attr_setstacksize(&attributes, THREAD_STACK_SIZE);
+    *helper = *model;
+    helper->reader.profile = fk_profile_new();
+    bool started = pthread_create(&helper->thread, &attributes, run, helper) == 0;
+    pthread_attr_destroy(&attributes);
+    if (!started)
+        fk_profile_free(helper->reader.profile);
+    return started;
+}
+
+/* Adds what `helper` found to `reader`. Of two failures the one earlier in the file stands. */
+static void absorb(fk_reader *reader, const fk_reader *helper)
+{
+    reader->records += helper->records;
+    fk_skip_lines(reader, helper->skips.first, helper->skips.count, helper->skips.cause);
+    if (helper->failed && (!reader->failed || fk_place_before(helper->place, reader->place))) {
+        reader->failed = true;
+        reader->place = helper->place;
+        reader->log = helper->log;
+    }
+    if (!reader->failed && !fk_profile_merge(reader->profile, helper->profile)) {
+        reader->place = (fk_place){0}; /* no one line is to blame */
+        fk_reader_fail(reader, FK_TOTAL_TOO_LARGE);
+    }
+}
+
+static bool report(const fk_work *work, const fk_reader *reader, fk_outcome *outcome, fk_log *log)
+{
+    const fk_feed *feed = reader->feed;
+    const char *name = feed->input->name;
+    *outcome = (fk_outcome){.records = reader->records,
+                            .skipped = reader->skips.count,
+                            .first_skipped_line = fk_feed_line_number(feed, reader->skips.first),
+                            .first_skip_cause = reader->skips.cause,
+                            .ends_mid_line = feed->ends_mid_line && feed->ending == 0};
+
+    if (feed->ending == FK_READ_CUT_SHORT && work->format->survives_cut)
+        fk_warn(log, "%s: %s; using what it holds", name, feed->read_log.error);
+    else if (feed->ending < 0)
+        return fk_fail(log, "%s: %s", name, feed->read_log.error);
+    if (!reader->failed)
+        return true;
+    uint64_t line = fk_feed_line_number(feed, reader->place);
+    return line ? fk_fail(log, "%s:%" PRIu64 ": %s", name, line, reader->log.error)
+                : fk_fail(log, "%s: %s", name, reader->log.error);
+}
+
+bool fk_run_workers(const fk_work *work, fk_input *input, fk_profile *profile, fk_outcome *outcome,
+                    fk_log *log)
+{
+    fk_feed feed = {.input = input,
+                    .block_size = work->block_size ? work->block_size : BLOCK_SIZE,
+                    .drops_unended_line = work->format->survives_cut};
+    size_t threads = useful_threads(work, &feed, profile);
+    feed.cut = threads > 1 ? work->format->cut : NULL;
+    fk_feed_start(&feed);
+
+    worker *workers = fk_alloc(threads, sizeof *workers);
+    workers[0] = (worker){.format = work->format,
+                          .reader = {.state = work->state,
+                                     .compat = work->compat,
+                                     .file_name = input->name,
+                                     .profile = profile,
+                                     .log = {.warn = log->warn, .context = log->context},
+                                     .feed = &feed}};
+    /* A thread that cannot start only leaves more blocks for the others. */
+    size_t started = 1;
+    while (started < threads && start_helper(&workers[started], &workers[0]))
+        started++;
+    run(&workers[0]);
+    for (size_t i = 1; i < started; i++) {
+        pthread_join(workers[i].thread, NULL);
+        absorb(&workers[0].reader, &workers[i].reader);
+        fk_profile_free(workers[i].reader.profile);
+    }
+
+    bool ok = report(work, &workers[0].reader, outcome, log);
+    free(workers);
+    fk_feed_free(&feed);
+    return ok;
+}

@@ -1,0 +1,25 @@
+/* Runs a format over one input, on as many threads as will help. */
+#pragma once
+
+#include "collapse/feed.h"
+
+typedef struct fk_work {
+    const fk_format *format;
+    void *state;
+    bool compat;
+    size_t threads;    /* at most; 0 follows the processors */
+    size_t block_size; /* 0 for the usual */
+} fk_work;
+
+typedef struct fk_outcome {
+    uint64_t records;
+    uint64_t skipped;
+    uint64_t first_skipped_line;
+    const char *first_skip_cause;
+    bool ends_mid_line;
+} fk_outcome;
+
+/* Adds the stacks in `input` to `profile`. On failure the log names the file and the line, and
+ * `profile` keeps some of what was read. `outcome` is filled in either case. */
+bool fk_run_workers(const fk_work *work, fk_input *input, fk_profile *profile, fk_outcome *outcome,
+                    fk_log *log);
