@@ -1,0 +1,275 @@
+/* Packs the profile into the SVG, as docs/svg-data.md describes. The script draws from this, so
+ * frames too narrow for the static picture appear on zooming; collapse/svg.c reads it back. */
+#include "core/packing.h"
+#include "render/picture.h"
+
+/* Keeps a browser quick, and is under the 10 MB of text that libxml2 takes by default. */
+#define MAX_DATA_MIB 8
+#define MAX_DATA ((size_t)MAX_DATA_MIB << 20)
+
+typedef struct packer {
+    fk_picture *picture;
+    const fk_layout *layout;
+    fk_count step;  /* divides every count */
+    bool *is_kept;  /* for each box; if one is kept, so are those below it */
+    size_t dropped; /* for lack of room */
+
+    uint32_t *numbers; /* for each name: its number in the data plus 1, or 0 */
+    uint32_t names_used;
+    fk_buffer names, dresses, stacks;
+} packer;
+
+static fk_count greatest_common_divisor(fk_count divisor, const fk_count *counts, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        for (fk_count other = counts[i]; other && other != divisor;) {
+            fk_count remainder = divisor % other;
+            divisor = other;
+            other = remainder;
+        }
+    }
+    return divisor;
+}
+
+static void put_line(fk_buffer *out, const char *key, fk_text value)
+{
+    fk_put_string(out, key);
+    fk_put_byte(out, ' ');
+    fk_put_encoded(out, value);
+    fk_put_byte(out, '\n');
+}
+
+static void pack_dress(packer *self, const fk_dress *dress)
+{
+    fk_put_format(&self->dresses, "@ %u %s\n", (unsigned)self->names_used,
+                  dress->is_link ? "a" : "g");
+    if (dress->title.length)
+        put_line(&self->dresses, "#title", dress->title);
+    for (size_t i = 0; i < dress->attributes.count; i++)
+        put_line(&self->dresses, dress->attributes.items[i].name.data,
+                 dress->attributes.items[i].value);
+}
+
+static void pack_color(packer *self, fk_name name, fk_text text)
+{
+    fk_picture *picture = self->picture;
+    const fk_text *stored = picture->options.consistent_palette
+                                ? fk_palette_map_find(&picture->palette_map, text)
+                                : NULL;
+    if (stored) {
+        fk_put_byte(&self->names, '=');
+        fk_put_encoded(&self->names, *stored);
+        return;
+    }
+    fk_rgb color = fk_palette_color(picture, name);
+    fk_put_packed(&self->names, color.red << 16 | color.green << 8 | color.blue);
+}
+
+/* Names are numbered as they are first used, so a new one needs no number. */
+static void pack_name(packer *self, const fk_box *box)
+{
+    const fk_profile *profile = self->picture->profile;
+    fk_name name = fk_tree_node(&profile->tree, box->node)->name;
+    if (box->depth)
+        fk_put_packed(&self->stacks, self->numbers[name]);
+    if (self->numbers[name])
+        return;
+
+    fk_text text = fk_name_text(&profile->names, name);
+    const fk_dress *dress = fk_nameattrs_find(&self->picture->nameattrs, text);
+    if (dress)
+        pack_dress(self, dress);
+    pack_color(self, name, text);
+    fk_put_byte(&self->names, '\t');
+    fk_put_encoded(&self->names, text);
+    fk_put_byte(&self->names, '\n');
+    self->numbers[name] = ++self->names_used;
+}
+
+static void pack_counts(packer *self, uint32_t first, uint32_t end)
+{
+    const fk_box strips = {.first = first, .end = end};
+    fk_put_packed(&self->stacks, fk_box_count(self->layout, &strips) / self->step);
+    if (self->layout->before_edges)
+        fk_put_packed(&self->stacks, fk_box_before(self->layout, &strips) / self->step);
+}
+
+/* The first box from number `from` on that is kept, or the number of boxes. */
+static size_t next_kept(const packer *self, size_t from)
+{
+    while (from < self->layout->boxes.count && !self->is_kept[from])
+        from++;
+    return from;
+}
+
+/* One record for each run of strips that end in the same kept box. Returns the size of it all. */
+static size_t pack(packer *self)
+{
+    const fk_box *boxes = self->layout->boxes.items;
+    size_t box_count = self->layout->boxes.count, next = next_kept(self, 1);
+    memset(self->numbers, 0,
+           fk_names_count(&self->picture->profile->names) * sizeof *self->numbers);
+    self->names.length = self->dresses.length = self->stacks.length = self->names_used = 0;
+
+    FK_ARRAY(const fk_box *) open = {0};
+    FK_PUSH(open, &boxes[0]);
+    pack_name(self, &boxes[0]);
+    for (uint32_t strip = 0; strip < self->layout->strips;) {
+        size_t depth = open.count;
+        while (FK_LAST(open)->end <= strip)
+            open.count--;
+        fk_put_packed(&self->stacks, depth - open.count);
+
+        depth = open.count;
+        for (; next < box_count && boxes[next].first == strip; next = next_kept(self, next + 1))
+            FK_PUSH(open, &boxes[next]);
+        fk_put_packed(&self->stacks, open.count - depth);
+        for (; depth < open.count; depth++)
+            pack_name(self, open.items[depth]);
+
+        uint32_t end = FK_LAST(open)->end;
+        if (next < box_count)
+            end = FK_MIN(end, boxes[next].first);
+        pack_counts(self, strip, end);
+        strip = end;
+    }
+    free(open.items);
+    return self->names.length + self->dresses.length + self->stacks.length;
+}
+
+/* In a differential, a frame matters if it does on either side. */
+static double weight_of(const packer *self, const fk_box *box)
+{
+    double after = fk_box_width(self->layout, box);
+    double before =
+        self->layout->before_edges ? fk_count_to_double(fk_box_before(self->layout, box)) : 0;
+    return FK_MAX(after, before);
+}
+
+typedef struct candidate {
+    double weight;
+    size_t box;
+} candidate;
+
+/* Of equal weights the lower box comes first, so none is kept without those below it. */
+static int heaviest_first(const void *first, const void *second)
+{
+    const candidate *a = first, *b = second;
+    return a->weight != b->weight ? FK_COMPARE(b->weight, a->weight) : FK_COMPARE(a->box, b->box);
+}
+
+/* Drops the lightest of the boxes that are not drawn, until the data fits. */
+static void shrink(packer *self, size_t size)
+{
+    FK_ARRAY(candidate) hidden = {0};
+    for (size_t i = 1; i < self->layout->boxes.count; i++) {
+        double weight = weight_of(self, &self->layout->boxes.items[i]);
+        if (self->is_kept[i] && weight < self->picture->min_count)
+            FK_PUSH(hidden, (candidate){weight, i});
+    }
+    FK_SORT(hidden, heaviest_first);
+    while (size > MAX_DATA && hidden.count) {
+        size_t keep = (size_t)((double)hidden.count * 0.95 * MAX_DATA / (double)size);
+        for (; hidden.count > keep; self->dropped++)
+            self->is_kept[hidden.items[--hidden.count].box] = false;
+        size = pack(self);
+    }
+    free(hidden.items);
+}
+
+static void put_string_setting(fk_buffer *out, const char *key, const char *value)
+{
+    if (value && *value)
+        put_line(out, key, fk_text_of(value));
+}
+
+static void put_count_setting(fk_buffer *out, const char *key, fk_count value)
+{
+    fk_put_format(out, "%s ", key);
+    fk_put_count(out, value);
+    fk_put_byte(out, '\n');
+}
+
+static void put_number_setting(fk_buffer *out, const char *key, double value)
+{
+    /* To 15 significant digits, which gives back the decimal that the option was. */
+    fk_count scale = FK_ONE;
+    while (value < 1e14 && scale > 1) {
+        value *= 10;
+        scale /= 10;
+    }
+    put_count_setting(out, key, (fk_count)(value + 0.5) * scale);
+}
+
+static void put_settings(fk_buffer *out, const packer *self)
+{
+    const fk_picture *picture = self->picture;
+    const fk_render_options *options = &picture->options;
+    const struct {
+        const char *key;
+        bool is_set;
+    } flags[] = {
+        {"differential", picture->profile->is_differential},
+        {"comparison", options->is_comparison},
+        {"colorbytotal", options->diff_color == FK_COLOR_TOTAL},
+        {"negate", options->negate},
+        {"timeline", picture->profile->is_timeline},
+        {"byweight", options->sort == FK_SORT_WEIGHT},
+        {"reversed", options->reverse},
+        {"inverted", options->inverted},
+        {"fixedwidth", options->width >= 0},
+    };
+    fk_put_format(out, "%s %d\n", FK_SVG_DATA_SIGNATURE, FK_SVG_DATA_VERSION);
+    put_count_setting(out, "step", self->step);
+    put_count_setting(out, "total", picture->total);
+    put_count_setting(out, "dropped", fk_whole(self->dropped));
+    put_count_setting(out, "frameheight", fk_whole((uint64_t)options->height));
+    put_number_setting(out, "factor", options->factor);
+    put_number_setting(out, "fontwidth", options->fontwidth);
+    put_string_setting(out, "minwidth", options->minwidth);
+    put_string_setting(out, "measure", picture->profile->about.measure);
+    put_string_setting(out, "unit", fk_unit_name((fk_unit)options->unit));
+    put_string_setting(out, "countname", options->countname);
+    put_string_setting(out, "nametype", options->nametype);
+    for (size_t i = 0; i < FK_COUNT_OF(flags); i++)
+        put_string_setting(out, flags[i].key, flags[i].is_set ? "1" : NULL);
+}
+
+static void put_section(fk_output *output, const char *name, fk_buffer *section)
+{
+    fk_put_format(&output->buffer, "[%s]\n", name);
+    fk_output_large(output, fk_buffer_text(section));
+    fk_buffer_free(section);
+}
+
+void fk_put_data(fk_output *output, fk_picture *picture, fk_log *log)
+{
+    const fk_profile *profile = picture->profile;
+    packer self = {.picture = picture, .layout = &picture->main.layout};
+    self.step =
+        greatest_common_divisor(profile->total, profile->counts.items, profile->counts.count);
+    self.step = greatest_common_divisor(self.step, profile->befores.items, profile->befores.count);
+    self.numbers = fk_alloc(fk_names_count(&profile->names), sizeof *self.numbers);
+    self.is_kept = fk_alloc(self.layout->boxes.count, sizeof *self.is_kept);
+    for (size_t i = 0; i < self.layout->boxes.count; i++)
+        self.is_kept[i] = !picture->options.minwidth ||
+                          weight_of(&self, &self.layout->boxes.items[i]) >= picture->min_count;
+
+    size_t size = pack(&self);
+    if (size > MAX_DATA)
+        shrink(&self, size);
+    if (self.dropped)
+        fk_warn(log,
+                "the data for zooming is capped at %d MiB, so the %zu lightest of %zu frames are "
+                "left out",
+                MAX_DATA_MIB, self.dropped, self.layout->boxes.count);
+
+    fk_put_string(&output->buffer, "<metadata id=\"profile\">");
+    put_settings(&output->buffer, &self);
+    put_section(output, "names", &self.names);
+    put_section(output, "attributes", &self.dresses);
+    put_section(output, "stacks", &self.stacks);
+    fk_put_string(&output->buffer, "\n</metadata>\n");
+    free(self.numbers);
+    free(self.is_kept);
+}
