@@ -1,0 +1,42 @@
+/* A differential, summed up by function. */
+#pragma once
+
+#include "core/profile.h"
+
+typedef struct fk_change {
+    fk_count before, after;
+} fk_change;
+
+typedef struct fk_function {
+    fk_text name; /* without its mark, so that inlined and compiled copies are one function */
+    fk_change self;
+    fk_change total; /* of the stacks that hold it, however many times */
+    bool is_new, is_removed;
+} fk_function;
+
+typedef struct fk_summary {
+    fk_change overall;
+    fk_count recorded_before; /* differs from overall.before if that was normalised */
+    fk_about about;
+    FK_ARRAY(fk_function) functions;
+    fk_names names;
+} fk_summary;
+
+/* With `normalize`, the counts before are scaled, exactly, so that the overall totals are equal. */
+void fk_summarise(fk_summary *summary, const fk_profile *profile, bool normalize);
+void fk_summary_free(fk_summary *summary);
+
+typedef enum fk_measure { FK_BY_SELF, FK_BY_TOTAL } fk_measure;
+
+/* Puts first the functions that changed most, either way. */
+void fk_rank_functions(fk_summary *summary, fk_measure measure);
+
+static inline fk_count fk_growth(fk_change change)
+{
+    return change.after - change.before;
+}
+
+static inline fk_change fk_function_change(const fk_function *function, fk_measure measure)
+{
+    return measure == FK_BY_SELF ? function->self : function->total;
+}

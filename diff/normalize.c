@@ -1,0 +1,46 @@
+#include "diff/normalize.h"
+
+#include "core/order.h"
+
+static bool needs_scaling(const fk_profile *profile)
+{
+    return profile->before_total && profile->before_total != profile->total;
+}
+
+void fk_normalize_down(fk_profile *profile)
+{
+    if (!needs_scaling(profile))
+        return;
+    fk_count sum = 0;
+    for (size_t i = 0; i < profile->befores.count; i++) {
+        fk_count *before = &profile->befores.items[i];
+        *before = fk_count_scale(*before, profile->total, profile->before_total) / FK_ONE * FK_ONE;
+        sum += *before;
+    }
+    profile->before_total = sum;
+}
+
+void fk_normalize_finely(fk_profile *profile)
+{
+    if (!needs_scaling(profile))
+        return;
+    /* It is the running sum that is rounded, so errors do not add up; in a fixed order, so that
+     * the result does not depend on how the profile was read. */
+    const fk_count grain = FK_ONE / 1000;
+    uint32_t *stacks = fk_sort_stacks(profile, FK_ORDER_NAME);
+    fk_count sum = 0, scaled_sum = 0;
+    for (size_t i = 0; i < fk_stack_count(profile); i++) {
+        if (!fk_stack_before(profile, stacks[i]))
+            continue;
+        fk_count *before = &profile->befores.items[stacks[i]];
+        sum += *before;
+        fk_count edge =
+            sum == profile->before_total
+                ? profile->total
+                : fk_count_scale(sum, profile->total, profile->before_total) / grain * grain;
+        *before = edge - scaled_sum;
+        scaled_sum = edge;
+    }
+    profile->before_total = profile->total;
+    free(stacks);
+}
