@@ -1,0 +1,57 @@
+cmake_minimum_required(VERSION 3.16)
+project(flamekit VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Fold profiles, draw flame graphs, and compare before with after")
+
+option(FLAMEKIT_WERROR "Treat warnings as errors" OFF)
+set(FLAMEKIT_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize= takes them")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The kind of build" FORCE)
+endif()
+if(NOT CMAKE_SIZEOF_VOID_P EQUAL 8)
+  message(FATAL_ERROR "flamekit needs a 64-bit target, for its 128-bit counts.")
+endif()
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+include(GNUInstallDirs)
+include(cmake/dependencies.cmake)
+
+# Tables leave their last fields out where those are zero. Fused multiplication would move colours
+# and edges by a step on some processors.
+add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wformat=2 -Wstrict-prototypes
+                    -Wmissing-prototypes -Wvla -Wno-missing-field-initializers -Wno-format-nonliteral
+                    -ffp-contract=off -fvisibility=hidden)
+add_compile_definitions(_GNU_SOURCE _DARWIN_C_SOURCE)
+include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
+if(FLAMEKIT_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(FLAMEKIT_SANITIZE)
+  add_compile_options(-fsanitize=${FLAMEKIT_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${FLAMEKIT_SANITIZE})
+endif()
+
+# The viewer, in the order in which its modules are joined.
+set(viewer_scripts main)
+list(TRANSFORM viewer_scripts REPLACE ".+" "${PROJECT_SOURCE_DIR}/render/viewer/\\0.js")
+set(viewer_style ${PROJECT_SOURCE_DIR}/render/viewer/style.css)
+list(JOIN viewer_scripts "|" viewer_script_list)
+add_custom_command(
+  OUTPUT viewer.c
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=viewer.c -DSTYLE=${viewer_style} -DSCRIPTS=${viewer_script_list}
+          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${viewer_scripts} ${viewer_style} cmake/embed.cmake
+  VERBATIM)
+
+file(GLOB library_sources CONFIGURE_DEPENDS core/*.c collapse/*.c diff/*.c render/*.c)
+add_library(flamekit STATIC ${library_sources} viewer.c)
+target_link_libraries(flamekit PUBLIC dependency::zlib dependency::zstd dependency::xxhash
+                                      dependency::iberty Threads::Threads m)
+set_source_files_properties(core/version.c PROPERTIES COMPILE_DEFINITIONS FK_VERSION="${PROJECT_VERSION}")
+
+add_subdirectory(cli)

@@ -1,0 +1,43 @@
+add_library(commands STATIC console.c difffolded.c flamegraph.c help.c load.c parse.c progress.c
+                            shared.c stackcollapse.c)
+target_link_libraries(commands PUBLIC flamekit)
+
+set(programs flamegraph difffolded stackcollapse)
+foreach(program IN LISTS programs)
+  add_executable(${program} main.c)
+  target_compile_definitions(${program} PRIVATE CLI_COMMAND=cli_${program})
+  target_link_libraries(${program} PRIVATE commands)
+  set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endforeach()
+
+# Makes FlameGraph/SCRIPT, which runs COMMAND, for the build tree and for the installed one.
+set(old_names_dir ${CMAKE_INSTALL_DATADIR}/flamekit/FlameGraph)
+function(add_old_name script command)
+  set(bin ../bin)
+  configure_file(old-name.sh.in ${PROJECT_BINARY_DIR}/FlameGraph/${script} @ONLY)
+  file(RELATIVE_PATH bin ${CMAKE_INSTALL_FULL_DATADIR}/flamekit/FlameGraph ${CMAKE_INSTALL_FULL_BINDIR})
+  configure_file(old-name.sh.in installed/${script} @ONLY)
+  install(PROGRAMS ${CMAKE_CURRENT_BINARY_DIR}/installed/${script} DESTINATION ${old_names_dir})
+endfunction()
+
+add_old_name(flamegraph.pl flamegraph)
+add_old_name(difffolded.pl difffolded)
+
+# Each row of the table of formats gives a link to stackcollapse, which looks at its own name.
+set(format_table ${PROJECT_SOURCE_DIR}/collapse/formats.def)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${format_table})
+file(STRINGS ${format_table} rows REGEX "^FORMAT\\(")
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+set(formats "")
+foreach(row IN LISTS rows)
+  string(REGEX MATCH "\"(.*)\", \"(.*)\"" _ "${row}")
+  set(collapser stackcollapse-${CMAKE_MATCH_1})
+  list(APPEND formats ${CMAKE_MATCH_1})
+  if(CMAKE_MATCH_2)
+    add_old_name(${CMAKE_MATCH_2} ${collapser})
+  endif()
+  file(CREATE_LINK stackcollapse ${PROJECT_BINARY_DIR}/bin/${collapser} SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/bin/${collapser} TYPE BIN)
+endforeach()
+set(formats ${formats} PARENT_SCOPE)
+install(TARGETS ${programs})

@@ -1,0 +1,115 @@
+#include "cli/console.h"
+#include "cli/load.h"
+#include "core/folded.h"
+#include "diff/normalize.h"
+#include "diff/report.h"
+#include "diff/threshold.h"
+
+static const fk_option options[] = {
+    {"normalize", FK_FLAG, CLI_FIELD(normalize), NULL,
+     "scale the counts before to the total after, to compare shares", 0, 'n'},
+    {"strip-hex", FK_FLAG, CLI_FIELD(strip_hex), NULL, "turn each 0xHEX into 0x...", 0, 's'},
+    {"report", FK_CHOICE, CLI_FIELD(report), FK_REPORT_CHOICES,
+     "list the functions that changed most, in place of the stacks", FK_OPTIONAL_VALUE},
+    {"top", FK_INTEGER, CLI_FIELD(top), "N",
+     "how many functions a report lists (default: 20; 0 for all)"},
+    {"fail-above", FK_STRING, CLI_FIELD(fail_above), "PERCENT",
+     "exit 1 if the total, or a function's self count, grew by more than this share of the total "
+     "before"},
+    {0},
+};
+
+static bool parse_threshold(const char *option, fk_count *percent, fk_log *log)
+{
+    fk_text text = fk_text_of(option ? option : "0");
+    fk_drop_suffix(&text, "%");
+    return (fk_parse_number(text, percent) && *percent >= 0) ||
+           fk_fail(log, "--fail-above takes a percentage, 0 or more, not \"%s\"", option);
+}
+
+/* Folded output keeps each name as it was spelled, so the summary works on a copy. */
+static void summarise(fk_summary *summary, const fk_profile *profile, bool normalize)
+{
+    fk_profile *trimmed = fk_profile_copy(profile);
+    fk_trim_frames(trimmed);
+    fk_summarise(summary, trimmed, normalize);
+    fk_profile_free(trimmed);
+}
+
+static void compare(fk_output *output, fk_profile *profile, const cli_arguments *arguments,
+                    fk_count percent, fk_buffer *offenders)
+{
+    fk_summary summary = {0};
+    if (arguments->report || arguments->fail_above)
+        summarise(&summary, profile, arguments->normalize);
+    if (arguments->fail_above)
+        fk_check_growth(&summary, percent, offenders);
+
+    if (arguments->report) {
+        fk_put_report(output, &summary, (fk_report_style)arguments->report, (size_t)arguments->top);
+    } else {
+        if (arguments->normalize)
+            fk_normalize_down(profile);
+        fk_put_folded(output, profile);
+    }
+    fk_summary_free(&summary);
+}
+
+static void name_offenders(const char *threshold, fk_text offenders)
+{
+    fk_buffer line = {0};
+    fk_put_format(&line, "failed --fail-above %s:", threshold);
+    cli_say(fk_buffer_string(&line));
+    while (offenders.length) {
+        fk_put_string(fk_cleared(&line), "  ");
+        fk_put(&line, fk_take_line(&offenders));
+        cli_say(fk_buffer_string(&line));
+    }
+    fk_buffer_free(&line);
+}
+
+static int run(cli_arguments *arguments, fk_log *log)
+{
+    fk_count percent;
+    fk_output *output = parse_threshold(arguments->fail_above, &percent, log)
+                            ? cli_output_open(arguments->output, log)
+                            : NULL;
+    if (!output)
+        return CLI_ERROR;
+
+    fk_profile *profile = fk_profile_new();
+    fk_buffer offenders = {0};
+    bool ok = cli_load_pair(profile, arguments, arguments->fail_above != NULL, log);
+    if (ok)
+        compare(output, profile, arguments, percent, &offenders);
+    fk_profile_free(profile);
+
+    int status = cli_output_close(ok, log) ? CLI_SUCCESS : CLI_ERROR;
+    if (status == CLI_SUCCESS && offenders.length) {
+        name_offenders(arguments->fail_above, fk_buffer_text(&offenders));
+        status = CLI_CHECK_FAILED;
+    }
+    fk_buffer_free(&offenders);
+    return status;
+}
+
+cli_command cli_difffolded(const char *program_name)
+{
+    (void)program_name;
+    cli_command command = {
+        .name = "difffolded",
+        .summary = "compare two profiles",
+        .operands = "BEFORE AFTER",
+        .description =
+            "Prints each stack of either profile with its counts before and after, for flamegraph "
+            "to draw; "
+            "or a report of the functions that changed most. Each side may be in any format.",
+        .example = "difffolded before.folded after.folded | flamegraph > change.svg\n"
+                   "difffolded --stable-names --report --fail-above 5 old.perf new.perf",
+        .bundles_letters = true,
+        .run = run,
+    };
+    FK_PUSH(command.groups, (cli_group){"Options", options});
+    cli_add_shared_groups(&command);
+    return command;
+}

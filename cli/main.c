@@ -1,0 +1,52 @@
+/* Compiled once for each program, with CLI_COMMAND naming the function that describes it. */
+#include "cli/command.h"
+#include "cli/console.h"
+#include "cli/progress.h"
+
+static void say_warning(void *context, const char *message)
+{
+    (void)context;
+    cli_say(message);
+}
+
+static int describe(const cli_command *command, const cli_arguments *arguments, fk_log *log)
+{
+    fk_output *output = cli_output_open(NULL, log);
+    if (arguments->help)
+        cli_put_help(&output->buffer, command);
+    else
+        fk_put_format(&output->buffer, "%s (flamekit) %s\n", command->name, fk_version());
+    return cli_output_close(true, log) ? CLI_SUCCESS : CLI_ERROR;
+}
+
+static int run(const cli_command *command, cli_arguments *arguments, fk_log *log)
+{
+    if (arguments->help || arguments->version)
+        return describe(command, arguments, log);
+    if (!fk_check_shape_options(&arguments->shape, log))
+        return CLI_ERROR;
+    if (!arguments->quiet) {
+        log->warn = say_warning;
+        arguments->collapse.progress = cli_progress;
+        cli_progress_start(command->name);
+    }
+    int status = command->run(arguments, log);
+    cli_progress_stop();
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    cli_command command = CLI_COMMAND(argc ? fk_base_name(fk_text_of(argv[0])).data : "");
+    cli_arguments arguments;
+    fk_log log = {0};
+    cli_console_start(command.name);
+
+    int status = cli_parse(&command, argc, argv, &arguments, &log) ? run(&command, &arguments, &log)
+                                                                   : CLI_ERROR;
+    if (status == CLI_ERROR && log.error[0])
+        cli_say(log.error);
+    cli_arguments_free(&arguments);
+    free(command.groups.items);
+    return status;
+}

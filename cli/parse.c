@@ -1,0 +1,160 @@
+/* Command lines as Perl's Getopt::Long takes them: one dash or two, any letter case, any
+ * unambiguous prefix, before or after the files. */
+#include "cli/command.h"
+
+#include <strings.h>
+
+typedef struct match {
+    const cli_group *group;
+    const fk_option *option;
+    bool is_negated;
+} match;
+
+/* The ways to match, from the strongest. The first that finds anything decides. */
+typedef enum strength { EXACT, LEGACY_PREFIX, LETTER, PREFIX } strength;
+
+static bool spells(fk_text word, const cli_group *group, const fk_option *option, strength how)
+{
+    bool is_prefix = word.length && strncasecmp(option->name, word.data, word.length) == 0;
+    if (how == EXACT)
+        return is_prefix && strlen(option->name) == word.length;
+    if (how == LEGACY_PREFIX)
+        return is_prefix && option->traits & FK_LEGACY && !group->is_borrowed;
+    if (how == LETTER)
+        return word.length == 1 && (word.data[0] | 0x20) == option->letter;
+    return is_prefix;
+}
+
+static bool spells_negation(fk_text word, const cli_group *group, const fk_option *option,
+                            strength how)
+{
+    if (!(option->traits & FK_NEGATABLE) || word.length < 2 || strncasecmp(word.data, "no", 2) != 0)
+        return false;
+    fk_take(&word, 2);
+    fk_take_prefix(&word, "-");
+    return spells(word, group, option, how);
+}
+
+/* Counts the distinct options that `word` could mean, lists them, and sets `found` to the first. */
+static size_t find_matches(const cli_command *command, fk_text word, strength how, match *found,
+                           fk_buffer *list)
+{
+    fk_names seen = {0}; /* formats share option names */
+    for (size_t i = 0; i < command->groups.count; i++) {
+        const cli_group *group = &command->groups.items[i];
+        for (const fk_option *option = group->options; option->name; option++) {
+            bool is_negated = spells_negation(word, group, option, how);
+            size_t count = fk_names_count(&seen);
+            if ((!is_negated && !spells(word, group, option, how)) ||
+                fk_intern(&seen, fk_text_of(option->name)) < count)
+                continue;
+            if (!count)
+                *found = (match){group, option, is_negated};
+            fk_put_format(list, "%s--%s", count ? ", " : "", option->name);
+        }
+    }
+    size_t count = fk_names_count(&seen);
+    fk_names_free(&seen);
+    return count;
+}
+
+static bool find_option(const cli_command *command, fk_text word, match *found, fk_log *log)
+{
+    fk_buffer list = {0};
+    size_t count = 0;
+    for (strength how = EXACT; how <= PREFIX && count != 1; how++)
+        count = find_matches(command, word, how, found, fk_cleared(&list));
+    if (count > 1)
+        fk_set_error(log, "--%.*s could be any of %s", FK_SHOW(word), fk_buffer_string(&list));
+    else if (!count)
+        fk_set_error(log, "there is no option --%.*s; see %s --help", FK_SHOW(word), command->name);
+    fk_buffer_free(&list);
+    return count == 1;
+}
+
+static bool apply(match found, const char *value, cli_arguments *arguments, fk_log *log)
+{
+    if (found.option->kind == FK_FLAG && value)
+        return fk_fail(log, "--%s takes no value", found.option->name);
+    if (found.is_negated)
+        value = "no";
+    if (found.group->is_format && (value || found.option->kind == FK_FLAG)) {
+        FK_PUSH(arguments->collapse.settings, (fk_setting){found.option->name, value});
+        return true;
+    }
+    return fk_set_option(found.option, (char *)arguments + found.group->offset, value, log);
+}
+
+static bool find_flag(const cli_command *command, fk_text word, strength how, match *found)
+{
+    fk_buffer unused = {0};
+    size_t count = find_matches(command, word, how, found, &unused);
+    fk_buffer_free(&unused);
+    return count == 1 && found->option->kind == FK_FLAG;
+}
+
+/* -ns, if each letter is a flag's. */
+static bool apply_bundle(const cli_command *command, fk_text letters, cli_arguments *arguments,
+                         fk_log *log)
+{
+    match found;
+    for (fk_text rest = letters; rest.length;)
+        if (!find_flag(command, fk_take(&rest, 1), LETTER, &found))
+            return false;
+    while (letters.length && find_flag(command, fk_take(&letters, 1), LETTER, &found))
+        apply(found, NULL, arguments, log);
+    return true;
+}
+
+/* MODULES=0 */
+static bool apply_assignment(const cli_command *command, fk_text word, cli_arguments *arguments,
+                             fk_log *log)
+{
+    match found;
+    fk_text name = fk_take_until(&word, '=');
+    if (!fk_is_all(word, fk_is_digit) || !find_flag(command, name, EXACT, &found) ||
+        !(found.option->traits & FK_ASSIGNABLE))
+        return false;
+    found.is_negated = fk_is(word, "0");
+    return apply(found, NULL, arguments, log);
+}
+
+bool cli_parse(const cli_command *command, int argc, char **argv, cli_arguments *arguments,
+               fk_log *log)
+{
+    *arguments = (cli_arguments){
+        .render = fk_render_defaults, .top = 20, .collapse.format = command->format};
+    bool options_ended = false;
+    for (int i = 1; i < argc; i++) {
+        fk_text word = fk_text_of(argv[i]);
+        if (options_ended || word.length < 2 || !fk_take_prefix(&word, "-")) {
+            if (options_ended || !apply_assignment(command, word, arguments, log))
+                FK_PUSH(arguments->paths, argv[i]);
+            continue;
+        }
+        options_ended = fk_is(word, "-");
+        bool is_long = fk_take_prefix(&word, "-");
+        if (options_ended ||
+            (!is_long && command->bundles_letters && apply_bundle(command, word, arguments, log)))
+            continue;
+
+        match found;
+        bool has_value = fk_has_byte(word, '=');
+        if (!find_option(command, fk_take_until(&word, '='), &found, log))
+            return false;
+        const char *value = has_value ? word.data : NULL;
+        if (!value && found.option->kind != FK_FLAG &&
+            !(found.option->traits & FK_OPTIONAL_VALUE) && i + 1 < argc)
+            value = argv[++i];
+        if (!apply(found, value, arguments, log))
+            return false;
+    }
+    return true;
+}
+
+void cli_arguments_free(cli_arguments *arguments)
+{
+    free(arguments->paths.items);
+    free(arguments->collapse.settings.items);
+    fk_shape_options_free(&arguments->shape);
+}

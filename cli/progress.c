@@ -1,0 +1,100 @@
+#include "cli/progress.h"
+
+#include "core/unit.h"
+#include "core/utf8.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <time.h>
+#include <unistd.h>
+
+#define ERASE_LINE "\r\033[K"
+
+enum { TICKS_PER_SECOND = 4, NAME_CHARACTERS = 30 };
+
+static struct {
+    bool is_running; /* changed only while there are no other threads */
+    const char *program_name;
+    pthread_t thread;
+
+    pthread_mutex_t lock;
+    pthread_cond_t stopping;
+    bool should_stop, is_shown;
+    const char *name;
+    uint64_t position, size;
+} meter = {.lock = PTHREAD_MUTEX_INITIALIZER, .stopping = PTHREAD_COND_INITIALIZER};
+
+static void show(unsigned seconds)
+{
+    fk_buffer line = {0};
+    fk_text name = fk_base_name(fk_text_of(meter.name));
+    fk_put_format(&line, ERASE_LINE "%s: ", meter.program_name);
+    fk_put_printable(&line, fk_head(name, fk_utf8_prefix(name, NAME_CHARACTERS)));
+    fk_put_string(&line, ": ");
+    fk_put_quantity(&line, (double)meter.position, FK_BYTES);
+    fk_put_string(&line, " read");
+    if (meter.size)
+        fk_put_format(&line, " (%d%%)", (int)(100.0 * (double)meter.position / (double)meter.size));
+    fk_put_format(&line, ", %u s", seconds);
+    fwrite(line.data, 1, line.length, stderr);
+    fk_buffer_free(&line);
+    meter.is_shown = true;
+}
+
+static void *tick(void *unused)
+{
+    struct timespec next;
+    timespec_get(&next, TIME_UTC);
+    pthread_mutex_lock(&meter.lock);
+    for (unsigned ticks = 0; !meter.should_stop; ticks++) {
+        if (ticks >= TICKS_PER_SECOND && meter.name)
+            show(ticks / TICKS_PER_SECOND);
+        next.tv_nsec += 1000000000 / TICKS_PER_SECOND;
+        next.tv_sec += next.tv_nsec / 1000000000;
+        next.tv_nsec %= 1000000000;
+        while (!meter.should_stop &&
+               pthread_cond_timedwait(&meter.stopping, &meter.lock, &next) == 0) {
+        }
+    }
+    pthread_mutex_unlock(&meter.lock);
+    return unused;
+}
+
+void cli_progress_start(const char *program_name)
+{
+    meter.program_name = program_name;
+    meter.is_running =
+        isatty(STDERR_FILENO) && pthread_create(&meter.thread, NULL, tick, NULL) == 0;
+}
+
+void cli_progress(const char *name, uint64_t position, uint64_t size)
+{
+    if (!meter.is_running)
+        return;
+    pthread_mutex_lock(&meter.lock);
+    meter.name = name;
+    meter.position = position;
+    meter.size = size;
+    pthread_mutex_unlock(&meter.lock);
+}
+
+const char *cli_progress_eraser(void)
+{
+    pthread_mutex_lock(&meter.lock);
+    bool is_shown = meter.is_shown;
+    pthread_mutex_unlock(&meter.lock);
+    return is_shown ? ERASE_LINE : "";
+}
+
+void cli_progress_stop(void)
+{
+    if (!meter.is_running)
+        return;
+    pthread_mutex_lock(&meter.lock);
+    meter.should_stop = true;
+    pthread_cond_signal(&meter.stopping);
+    pthread_mutex_unlock(&meter.lock);
+    pthread_join(meter.thread, NULL);
+    fputs(cli_progress_eraser(), stderr);
+    meter.is_running = meter.is_shown = false;
+}

@@ -1,0 +1,17 @@
+/* One line on a terminal that shows how the work goes, once it has taken a second. */
+#pragma once
+
+#include <stdint.h>
+
+/* Does nothing unless standard error is a terminal. */
+void cli_progress_start(const char *program_name);
+
+/* An fk_progress. Nothing is shown before the first call, so that of the commands in a pipeline,
+ * those that only wait keep quiet. */
+void cli_progress(const char *name, uint64_t position, uint64_t size);
+
+/* What to print before a message, to take the line over. */
+const char *cli_progress_eraser(void);
+
+/* Erases the line. May be called more than once. */
+void cli_progress_stop(void);

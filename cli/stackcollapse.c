@@ -1,0 +1,46 @@
+/* stackcollapse, and under the name stackcollapse-FORMAT, the collapser of one format. */
+#include "cli/console.h"
+#include "cli/load.h"
+#include "core/folded.h"
+
+static int run(cli_arguments *arguments, fk_log *log)
+{
+    fk_output *output = cli_output_open(arguments->output, log);
+    if (!output)
+        return CLI_ERROR;
+    fk_profile *profile = fk_profile_new();
+    bool ok = cli_load(profile, arguments, log) == FK_COLLAPSED;
+    if (ok)
+        fk_put_folded(output, profile);
+    fk_profile_free(profile);
+    return cli_output_close(ok, log) ? CLI_SUCCESS : CLI_ERROR;
+}
+
+cli_command cli_stackcollapse(const char *program_name)
+{
+    cli_command command = {
+        .name = "stackcollapse",
+        .summary = "fold and merge profiles of any format",
+        .operands = "[FILE]...",
+        .description =
+            "Folds profiler output into one sorted line for each distinct stack: its frames, root "
+            "first, and its count. "
+            "The files are summed; without any, standard input is read. Each may be gzip or zstd.",
+        .example = fk_folded_format.example,
+        .run = run,
+    };
+    fk_text suffix = fk_text_of(program_name);
+    const fk_format_row *row =
+        fk_take_prefix(&suffix, "stackcollapse-") ? fk_find_format(suffix.data) : NULL;
+    if (row) {
+        snprintf(command.name, sizeof command.name, "stackcollapse-%s", row->name);
+        snprintf(command.summary, sizeof command.summary, "fold %s", row->format->summary);
+        command.example = row->format->example;
+        command.format = row->name;
+        if (row->format->options)
+            FK_PUSH(command.groups,
+                    (cli_group){"Options", row->format->options, .is_format = true});
+    }
+    cli_add_shared_groups(&command);
+    return command;
+}
