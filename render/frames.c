@@ -20,7 +20,8 @@ fk_rgb fk_palette_color(fk_picture *picture, fk_name name)
     return (fk_rgb){(uint8_t)(*known >> 16), (uint8_t)(*known >> 8), (uint8_t)*known};
 }
 
-static void put_fill(fk_buffer *out, fk_picture *picture, const fk_area *area, const fk_box *box)
+/* Returns whether the fill is so deep a blue that the label must be white. */
+static bool put_fill(fk_buffer *out, fk_picture *picture, const fk_area *area, const fk_box *box)
 {
     fk_text name = fk_node_text(picture->profile, box->node);
     const fk_text *stored;
@@ -30,8 +31,9 @@ static void put_fill(fk_buffer *out, fk_picture *picture, const fk_area *area, c
     } else if (area == &picture->removed && picture->after_totals[box->node]) {
         fk_put_rgb(out, STILL_THERE);
     } else if (picture->profile->is_differential) {
-        fk_put_rgb(out, fk_change_color(fk_box_change(picture, &area->layout, box),
-                                        picture->greatest_change));
+        fk_rgb color = fk_change_color(fk_box_change(picture, &area->layout, box), picture->greatest_change);
+        fk_put_rgb(out, color);
+        return color.red < 100;
     } else if (picture->options.consistent_palette &&
                (stored = fk_palette_map_find(&picture->palette_map, name))) {
         fk_put_xml(out, *stored, picture->charset);
@@ -42,6 +44,7 @@ static void put_fill(fk_buffer *out, fk_picture *picture, const fk_area *area, c
         if (picture->options.consistent_palette)
             fk_palette_map_set(&picture->palette_map, name, fk_tail(fk_buffer_text(out), start));
     }
+    return false;
 }
 
 static void put_start_tag(fk_buffer *out, const fk_picture *picture, const fk_dress *dress)
@@ -55,8 +58,7 @@ static void put_start_tag(fk_buffer *out, const fk_picture *picture, const fk_dr
     fk_put_string(out, ">\n");
 }
 
-static void put_label(fk_buffer *out, const fk_picture *picture, fk_text name, double x, double y,
-                      double width)
+static void put_label(fk_buffer *out, const fk_picture *picture, fk_text name, double x, double y, double width, bool is_white)
 {
     double room = floor(width / (picture->options.fontsize * picture->options.fontwidth));
     if (room < 3)
@@ -65,7 +67,7 @@ static void put_label(fk_buffer *out, const fk_picture *picture, fk_text name, d
     fk_put_short(out, x, 2);
     fk_put_string(out, "\" y=\"");
     fk_put_short(out, y, 2);
-    fk_put_string(out, "\">");
+    fk_put_string(out, is_white ? "\" fill=\"#fff\">" : "\">");
     if (room < (double)name.length && fk_utf8_prefix(name, (size_t)room) < name.length) {
         fk_put_xml(out, fk_head(name, fk_utf8_prefix(name, (size_t)room - 2)), picture->charset);
         fk_put_string(out, "..");
@@ -106,11 +108,11 @@ static void put_frame(fk_buffer *out, fk_picture *picture, const fk_area *area, 
     fk_put_string(out, "\" height=\"");
     fk_put_unsigned(out, (uint64_t)picture->options.height - 1);
     fk_put_string(out, ".0\" fill=\"");
-    put_fill(out, picture, area, box);
+    bool is_dark = put_fill(out, picture, area, box);
     fk_put_string(out, "\" rx=\"2\" ry=\"2\" />\n");
 
     put_label(out, picture, fk_box_name(picture, area, box), left + 3,
-              y + (step - 1) / 2 + picture->options.fontsize / 3, right - left);
+              y + (step - 1) / 2 + picture->options.fontsize / 3, right - left, is_dark);
     fk_put_string(out, dress && dress->is_link ? "</a>\n" : "</g>\n");
 }
 

@@ -88,7 +88,7 @@ static fk_render_options with_defaults(fk_render_options options, const fk_about
         options.unit = (int)about->unit;
     options.countname =
         first_given(options.countname, options.unit ? fk_unit_name((fk_unit)options.unit) : NULL,
-                    first_given(NULL, about->countname, "samples"));
+                    about->countname[0] ? about->countname : "samples");
     if (!options.diff_color)
         options.diff_color = options.is_comparison ? FK_COLOR_TOTAL : FK_COLOR_SELF;
     return options;
