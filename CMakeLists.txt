@@ -37,7 +37,8 @@ if(FLAMEKIT_SANITIZE)
 endif()
 
 # The viewer, in the order in which its modules are joined.
-set(viewer_scripts main)
+set(viewer_scripts tree profile arrange numbers graph search dom placement canvas functions state
+                   commands page details viewer main)
 list(TRANSFORM viewer_scripts REPLACE ".+" "${PROJECT_SOURCE_DIR}/render/viewer/\\0.js")
 set(viewer_style ${PROJECT_SOURCE_DIR}/render/viewer/style.css)
 list(JOIN viewer_scripts "|" viewer_script_list)
@@ -51,7 +52,9 @@ add_custom_command(
 file(GLOB library_sources CONFIGURE_DEPENDS core/*.c collapse/*.c diff/*.c render/*.c)
 add_library(flamekit STATIC ${library_sources} viewer.c)
 target_link_libraries(flamekit PUBLIC dependency::zlib dependency::zstd dependency::xxhash
-                                      dependency::iberty Threads::Threads m)
+                                      dependency::iberty dependency::yajl Threads::Threads m ${CMAKE_DL_LIBS})
+# libxml2 is loaded only when XML is read: see collapse/xml.c.
+target_include_directories(flamekit SYSTEM PRIVATE ${xml_INCLUDE_DIR})
 set_source_files_properties(core/version.c PROPERTIES COMPILE_DEFINITIONS FK_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(cli)

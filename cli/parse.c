@@ -122,8 +122,10 @@ static bool apply_assignment(const cli_command *command, fk_text word, cli_argum
 bool cli_parse(const cli_command *command, int argc, char **argv, cli_arguments *arguments,
                fk_log *log)
 {
-    *arguments = (cli_arguments){
-        .render = fk_render_defaults, .top = 20, .collapse.format = command->format};
+    *arguments =
+        (cli_arguments){.render = fk_render_defaults,
+                        .top = 20,
+                        .collapse = {.format = command->format, .runs_perf = !command->format}};
     bool options_ended = false;
     for (int i = 1; i < argc; i++) {
         fk_text word = fk_text_of(argv[i]);

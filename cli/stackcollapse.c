@@ -9,9 +9,16 @@ static int run(cli_arguments *arguments, fk_log *log)
     if (!output)
         return CLI_ERROR;
     fk_profile *profile = fk_profile_new();
+    fk_buffer table = {0};
+    arguments->collapse.table = &table;
+    arguments->collapse.allows_two_counts = true;
+    arguments->collapse.differential = FK_NO;
     bool ok = cli_load(profile, arguments, log) == FK_COLLAPSED;
-    if (ok)
+    if (ok && table.length)
+        fk_output_large(output, fk_buffer_text(&table));
+    else if (ok)
         fk_put_folded(output, profile);
+    fk_buffer_free(&table);
     fk_profile_free(profile);
     return cli_output_close(ok, log) ? CLI_SUCCESS : CLI_ERROR;
 }

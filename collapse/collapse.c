@@ -2,6 +2,7 @@
 
 #include "collapse/folded.h"
 #include "collapse/foreign.h"
+#include "collapse/perf_data.h"
 #include "collapse/workers.h"
 
 #include <inttypes.h>
@@ -27,6 +28,8 @@ typedef struct run {
 static bool apply_settings(const run *run, const used_format *used)
 {
     const fk_format *format = used->row->format;
+    if (format->defaults)
+        memcpy(used->state, format->defaults, format->state_size);
     for (size_t i = 0; i < run->options->settings.count; i++) {
         fk_setting setting = run->options->settings.items[i];
         const fk_option *option = fk_find_option(format->options, fk_text_of(setting.name));
@@ -94,6 +97,7 @@ static bool read_input(run *run, fk_input *input)
     fk_work work = {.format = row->format,
                     .state = state_for(run, row, input->name),
                     .compat = run->options->compat,
+                    .allows_two_counts = run->options->allows_two_counts,
                     .threads = (size_t)run->options->threads,
                     .block_size = run->options->block_size};
     if (!work.state)
@@ -105,8 +109,8 @@ static bool read_input(run *run, fk_input *input)
 
     fk_outcome outcome;
     bool ok = fk_run_workers(&work, input, run->profile, &outcome, run->log);
-    bool is_folded = row->format == &fk_folded_format;
-    if (ok && !outcome.records && is_folded && !fk_is_foreign(head, row)) {
+    bool is_folded = row->format == &fk_folded_format || row->format == &fk_recursive_format;
+    if (ok && !outcome.records && is_folded && !fk_is_foreign(head)) {
         /* As with flamegraph.pl, these are only ignored lines if another file has stacks. */
         if (!run->first_unreadable)
             run->first_unreadable = input->name;
@@ -123,6 +127,19 @@ static bool read_input(run *run, fk_input *input)
     return ok;
 }
 
+/* A perf.data file is read through `perf script`. */
+static bool read_any_input(run *run, fk_input *input)
+{
+    const char *format = run->options->format;
+    if (!run->options->runs_perf || !fk_is_perf_data(fk_buffer_text(&input->head)) ||
+        (format && strcmp(format, "perf") != 0))
+        return read_input(run, input);
+    fk_input *script = fk_perf_script(input, run->log);
+    bool ok = script && read_input(run, script);
+    fk_input_free(script);
+    return ok;
+}
+
 static bool describe_counts(const run *run, const used_format *used)
 {
     fk_about about = {0}, *known = &run->profile->about;
@@ -133,9 +150,21 @@ static bool describe_counts(const run *run, const used_format *used)
             run->log,
             "%s: it counts %s, but the other input counts %s; different units cannot be mixed",
             used->first_file, about.measure, known->measure);
-    if (!known->measure[0] && (about.measure[0] || about.countname))
+    if (!known->measure[0] && (about.measure[0] || about.countname[0]))
         *known = about;
     return true;
+}
+
+static bool collect_table(const run *run, const used_format *used)
+{
+    const fk_format *format = used->row->format;
+    fk_buffer unwanted = {0}, *table = run->options->table;
+    bool has_table = format->tabulate && format->tabulate(used->state, table ? table : &unwanted);
+    fk_buffer_free(&unwanted);
+    return table || !has_table ||
+           fk_fail(run->log,
+                   "these options give a table, not stacks; print it with stackcollapse-%s",
+                   used->row->name);
 }
 
 static void warn_of_unused_settings(const run *run)
@@ -156,7 +185,7 @@ static fk_collapsed finish(run *run)
 {
     for (size_t i = 0; i < run->formats.count; i++) {
         const used_format *used = &run->formats.items[i];
-        if (!describe_counts(run, used))
+        if (!describe_counts(run, used) || !collect_table(run, used))
             return FK_COLLAPSE_FAILED;
         if (used->row->format == &fk_folded_format &&
             !fk_folded_settle(used->state, run->profile, run->records, run->log))
@@ -196,7 +225,7 @@ fk_collapsed fk_collapse(fk_profile *profile, fk_input *input, const fk_collapse
                          fk_log *log)
 {
     run run = {.profile = profile, .options = options, .log = log};
-    return end_run(&run, read_input(&run, input));
+    return end_run(&run, read_any_input(&run, input));
 }
 
 fk_collapsed fk_collapse_files(fk_profile *profile, const char *const *paths, size_t count,
@@ -206,7 +235,7 @@ fk_collapsed fk_collapse_files(fk_profile *profile, const char *const *paths, si
     bool ok = true;
     for (size_t i = 0; ok && i < FK_MAX(count, 1); i++) {
         fk_input *input = fk_input_open(count ? paths[i] : "-", options->progress, log);
-        ok = input && read_input(&run, input);
+        ok = input && read_any_input(&run, input);
         fk_input_free(input);
     }
     return end_run(&run, ok);

@@ -12,10 +12,14 @@ typedef struct fk_collapse_options {
     fk_settings settings; /* options of the formats */
     bool compat;
     long threads;
+    bool runs_perf; /* to read perf.data, which is otherwise refused */
 
-    /* Whether folded lines may end in two counts: see fk_folded_state. */
+    /* Whether the result may be a differential, and whether folded lines end in two counts. */
     bool allows_two_counts;
     int differential;
+
+    /* Where a format puts what was asked for in place of stacks. NULL if only stacks will do. */
+    fk_buffer *table;
 
     fk_progress *progress;
     size_t block_size; /* for tests; 0 for the usual */

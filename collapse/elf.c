@@ -201,6 +201,11 @@ bool fk_elf_code_at(const fk_elf *elf, uint64_t offset, fk_segment *segment)
     return false;
 }
 
+fk_text fk_elf_bytes(const fk_elf *elf)
+{
+    return elf->bytes;
+}
+
 fk_text fk_elf_section(const fk_elf *elf, const char *name)
 {
     fk_text names = section_bytes(elf, section_header(elf, get(elf, elf->bytes, E_SHSTRNDX)));

@@ -26,6 +26,9 @@ typedef struct fk_segment {
 /* The executable segment that holds the byte at `offset` in the file. */
 bool fk_elf_code_at(const fk_elf *elf, uint64_t offset, fk_segment *segment);
 
+/* The whole file. */
+fk_text fk_elf_bytes(const fk_elf *elf);
+
 /* The contents of a section, or nothing. */
 fk_text fk_elf_section(const fk_elf *elf, const char *name);
 

@@ -35,9 +35,9 @@ static void finish_block(fk_feed *feed, fk_reader *reader)
         feed->finished++;
 }
 
-static void read_more(fk_feed *feed, fk_buffer *block)
+static void read_more(fk_feed *feed, fk_buffer *block, size_t size)
 {
-    feed->ending = fk_input_read(feed->input, block, feed->block_size, &feed->read_log);
+    feed->ending = fk_input_read(feed->input, block, size, &feed->read_log);
 }
 
 /* Reads a block's worth, and more until a line is complete. False if that is past the limit. */
@@ -45,7 +45,7 @@ static bool read_lines(fk_feed *feed, fk_buffer *block)
 {
     size_t searched = 0, newline = FK_NOWHERE;
     while (feed->ending > 0 && newline == FK_NOWHERE && searched <= FK_MAX_LINE) {
-        read_more(feed, block);
+        read_more(feed, block, feed->block_size);
         newline = fk_find_byte(fk_tail(fk_buffer_text(block), searched), '\n');
         searched = newline == FK_NOWHERE ? block->length : searched + newline;
     }
@@ -97,13 +97,18 @@ bool fk_next_block(fk_reader *reader)
     bool dealt = !feed->stopped && feed->ending > 0 && deal_block(feed, reader);
     pthread_cond_broadcast(&feed->changed);
     pthread_mutex_unlock(&feed->lock);
+    reader->is_at_end = !dealt && !reader->failed;
     return dealt;
 }
 
-bool fk_next_bytes(fk_reader *reader, fk_text *bytes)
+bool fk_next_bytes(fk_reader *reader, size_t pending, fk_text *bytes)
 {
     fk_feed *feed = reader->feed;
-    if (reader->failed || feed->ending <= 0)
+    if (pending > FK_MAX_LINE)
+        fk_reader_fail(reader, "one value is longer than %d MiB, which is the limit",
+                       FK_MAX_LINE_MIB);
+    reader->is_at_end = !reader->failed && feed->ending <= 0;
+    if (reader->failed || reader->is_at_end)
         return false;
     /* There is only this reader, so all the input is one block. */
     if (!reader->has_block) {
@@ -113,9 +118,10 @@ bool fk_next_bytes(fk_reader *reader, fk_text *bytes)
         reader->place.line = reader->bytes_line + fk_count_byte(reader->unread, '\n');
     }
     reader->bytes_line = reader->place.line;
-    read_more(feed, fk_cleared(&reader->block));
+    read_more(feed, fk_cleared(&reader->block), FK_MAX(feed->block_size, pending / 2));
     *bytes = reader->unread = fk_buffer_text(&reader->block);
-    return bytes->length > 0;
+    reader->is_at_end = !bytes->length;
+    return !reader->is_at_end;
 }
 
 void fk_feed_leave(fk_reader *reader)

@@ -1,5 +1,7 @@
 #include "collapse/foreign.h"
 
+#include "collapse/perf_data.h"
+
 static const struct {
     const char *magic;
     const char *advice;
@@ -15,11 +17,6 @@ static const struct {
      "this is a program or a core file, not a profile"},
     {"\x89PNG", "this is a picture, not a profile"},
 };
-
-bool fk_is_perf_data(fk_text head)
-{
-    return fk_starts_with(head, "PERFILE2") || fk_starts_with(head, "2ELIFREP");
-}
 
 /* ASCII in UTF-16 has a NUL in every other byte. */
 static bool is_unmarked_utf16(fk_text head)
@@ -74,10 +71,10 @@ static const char *look_alike(fk_text head)
     return NULL;
 }
 
-bool fk_is_foreign(fk_text head, const fk_format_row *expected)
+bool fk_is_foreign(fk_text head)
 {
     const fk_format_row *row = fk_detect_format(head);
-    return row ? row != expected : look_alike(head) && !fk_has_byte(head, '\0');
+    return row ? row->format != &fk_folded_format : look_alike(head) && !fk_has_byte(head, '\0');
 }
 
 void fk_add_likeness(fk_text head, const fk_format_row *expected, fk_log *log)

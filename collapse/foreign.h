@@ -4,13 +4,11 @@
 #include "collapse/format.h"
 #include "core/input.h"
 
-bool fk_is_perf_data(fk_text head);
-
 /* If `input` is a binary file that no format reads, says what to do with it and returns true. */
 bool fk_refuse_binary(const fk_input *input, fk_log *log);
 
-/* Whether `head` looks like something that we know, other than `expected`. */
-bool fk_is_foreign(fk_text head, const fk_format_row *expected);
+/* Whether `head` looks like something that we know, other than folded text. */
+bool fk_is_foreign(fk_text head);
 
-/* If it does, adds what to the log's error. */
+/* If `head` looks like something that we know, other than `expected`, adds what to the error. */
 void fk_add_likeness(fk_text head, const fk_format_row *expected, fk_log *log);

@@ -22,7 +22,7 @@ const fk_format_row *fk_detect_format(fk_text head)
     if (fk_folded_format.recognise(head))
         return fk_find_format("folded");
     for (const fk_format_row *row = fk_formats; row->name; row++)
-        if (row->format->recognise(head))
+        if (row->format->recognise && row->format->recognise(head))
             return row;
     return NULL;
 }

@@ -4,14 +4,15 @@
 #include "collapse/reader.h"
 #include "core/option.h"
 
-/* Only `summary`, `example`, `recognise` and `read` are required. */
+/* Only `summary`, `example` and `read` are required. */
 typedef struct fk_format {
     const char *summary; /* completes "it looks like ..." */
     const char *example; /* shell commands that end in a flame graph */
 
-    /* A run has one state for each format, which starts as zeros and serves all its files and
-     * threads. The options are fields of it. */
+    /* A run has one state for each format, which serves all its files and
+     * threads. It starts as a copy of `defaults`, or as zeros, and the options are fields of it. */
     size_t state_size;
+    const void *defaults;
     const fk_option *options;
 
     /* Whether input that starts with `head` is in this format. Its last line may be cut. */
@@ -31,12 +32,19 @@ typedef struct fk_format {
     /* After the last file: reports what was left out, and says what the counts mean. */
     void (*finish)(void *state, fk_about *about, fk_log *log);
 
+    /* If an option asked for a table in place of stacks, appends it and returns true. */
+    bool (*tabulate)(void *state, fk_buffer *table);
+
     /* Frees what the state holds, on success and on failure. */
     void (*release)(void *state);
 
     /* Recordings are often killed mid-write: keep the whole lines and warn, rather than fail. */
     bool survives_cut;
 } fk_format;
+
+/* The cause to give when two measures differ: this input's, then the other's. */
+#define FK_MIXED_UNITS \
+    "it counts %s, but the other input counts %s; different units cannot be mixed"
 
 typedef struct fk_format_row {
     const char *name;

@@ -55,11 +55,23 @@ void fk_add_at(fk_reader *reader, fk_node_id node, fk_count count)
         fk_reader_fail(reader, FK_TOTAL_TOO_LARGE);
 }
 
+void fk_push_unescaped(fk_reader *reader, fk_text text)
+{
+    for (size_t at; reader->compat && (at = fk_find_last_byte(text, ';')) != FK_NOWHERE;
+         text.length = at)
+        fk_push_frame(reader, fk_tail(text, at + 1));
+    fk_push_frame(reader, text);
+}
+
+fk_node_id fk_take_frames(fk_reader *reader, fk_node_id base)
+{
+    for (size_t i = reader->frames.count; i-- > 0;)
+        base = fk_tree_child(&reader->profile->tree, base, reader->frames.items[i]);
+    reader->frames.count = 0;
+    return base;
+}
+
 void fk_add_stack(fk_reader *reader, fk_count count)
 {
-    fk_node_id node = FK_ROOT;
-    for (size_t i = reader->frames.count; i-- > 0;)
-        node = fk_tree_child(&reader->profile->tree, node, reader->frames.items[i]);
-    reader->frames.count = 0;
-    fk_add_at(reader, node, count);
+    fk_add_at(reader, fk_take_frames(reader, FK_ROOT), count);
 }

@@ -22,8 +22,9 @@ typedef struct fk_skips {
 } fk_skips;
 
 typedef struct fk_reader {
-    void *state; /* the format's, shared by all threads */
-    bool compat; /* spell frames as the replaced tool does */
+    void *state;            /* the format's, shared by all threads */
+    bool compat;            /* spell frames as the replaced tool does */
+    bool allows_two_counts; /* the profile may be made a differential */
     const char *file_name;
     fk_profile *profile;
 
@@ -40,7 +41,7 @@ typedef struct fk_reader {
     struct fk_feed *feed;
     fk_buffer block;
     fk_text unread;
-    bool has_block;
+    bool has_block, is_at_end;
     uint64_t bytes_line; /* on which the bytes last given start */
 } fk_reader;
 
@@ -57,8 +58,10 @@ static inline bool fk_next_line(fk_reader *reader, fk_text *line)
     return true;
 }
 
-/* For formats that have no lines: gives the next bytes. `place` is then their first line. */
-bool fk_next_bytes(fk_reader *reader, fk_text *bytes);
+/* For formats that have no lines: gives the next bytes, and makes `place` their first line.
+ * `pending` is the size of the unfinished token that the parser is holding. Parsers scan that again
+ * with every piece, so the pieces grow with it, up to the limit for a line. */
+bool fk_next_bytes(fk_reader *reader, size_t pending, fk_text *bytes);
 
 /* Counts lines that cannot be read. `cause` is a string literal. */
 void fk_skip_lines(fk_reader *reader, fk_place first, uint64_t count, const char *cause);
@@ -68,7 +71,8 @@ static inline void fk_skip_line(fk_reader *reader, const char *cause)
     fk_skip_lines(reader, reader->place, 1, cause);
 }
 
-/* Ends the run with an error at the current line. Only the first failure counts. */
+/* Ends the run with an error at the current line, or after the last, about the file as a whole.
+ * Only the first failure counts. */
 FK_PRINTF(2) void fk_reader_fail(fk_reader *reader, const char *format, ...);
 
 /* Interns a frame's name. A ';' becomes ':', and a line break a space. */
@@ -87,6 +91,12 @@ static inline void fk_push_frame(fk_reader *reader, fk_text text)
 {
     fk_push_name(reader, fk_frame_name(reader, text));
 }
+
+/* For formats whose old tool lets a ';' in a name through: under `compat` that makes two frames. */
+void fk_push_unescaped(fk_reader *reader, fk_text text);
+
+/* The node for `frames`, which are leaf first, on top of `base`. Empties them. */
+fk_node_id fk_take_frames(fk_reader *reader, fk_node_id base);
 
 /* Adds `count` to the stack that ends at `node`. */
 void fk_add_at(fk_reader *reader, fk_node_id node, fk_count count);

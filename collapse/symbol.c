@@ -131,3 +131,35 @@ fk_text fk_without_final_arrows(fk_text symbol)
     }
     return symbol;
 }
+
+fk_text fk_without_values(fk_text frame)
+{
+    scanner scan = {.symbol = frame};
+    for (token_kind kind; (kind = next_token(&scan)) != END;) {
+        if (kind == GROUP && !scan.depth && scan.start > 0 && frame.data[scan.start - 1] == ' ' &&
+            !fk_starts_with(fk_tail(frame, scan.start), "(anonymous namespace)"))
+            return fk_head(frame, scan.start - 1);
+    }
+    return fk_head(frame, fk_find(frame, " ("));
+}
+
+void fk_put_without_templates(fk_buffer *out, fk_text symbol)
+{
+    size_t depth = 0, parentheses = 0; /* those inside a template, where '>' may be a comparison */
+    size_t copied = 0;
+    for (size_t at = 0; at < symbol.length; at++) {
+        char c = symbol.data[at];
+        size_t signs = c == '<' || c == '>' || c == '-' ? operator_length(symbol, at) : 0;
+        if (signs || (c == '-' && fk_starts_with(fk_tail(symbol, at), "->"))) {
+            at += signs ? signs - 1 : 1;
+        } else if (depth && (c == '(' || (c == ')' && parentheses))) {
+            parentheses += c == '(' ? 1 : (size_t)-1;
+        } else if (c == '<' && !parentheses && depth++ == 0) {
+            fk_put(out, fk_tail(fk_head(symbol, at + 1), copied));
+            copied = at + 1;
+        } else if (c == '>' && !parentheses && depth && --depth == 0) {
+            copied = at;
+        }
+    }
+    fk_put(out, fk_tail(symbol, copied)); /* with the inside of a template that never closes */
+}

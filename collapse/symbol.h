@@ -19,3 +19,9 @@ fk_text fk_take_inlined_call(fk_text *symbol, bool every_arrow);
 
 /* With `every_arrow`, the Perl scripts make no frame of what is empty at the end. */
 fk_text fk_without_final_arrows(fk_text symbol);
+
+/* Without the " (a=1, b=2)" that a debugger puts after a function's name, and what follows that. */
+fk_text fk_without_values(fk_text frame);
+
+/* Appends `symbol` with each outermost "<...>" emptied to "<>". Operators are left whole. */
+void fk_put_without_templates(fk_buffer *out, fk_text symbol);

@@ -77,12 +77,11 @@ static void absorb(fk_reader *reader, const fk_reader *helper)
     if (helper->failed && (!reader->failed || fk_place_before(helper->place, reader->place))) {
         reader->failed = true;
         reader->place = helper->place;
+        reader->is_at_end = helper->is_at_end;
         reader->log = helper->log;
     }
-    if (!reader->failed && !fk_profile_merge(reader->profile, helper->profile)) {
-        reader->place = (fk_place){0}; /* no one line is to blame */
+    if (!reader->failed && !fk_profile_merge(reader->profile, helper->profile))
         fk_reader_fail(reader, FK_TOTAL_TOO_LARGE);
-    }
 }
 
 static bool report(const fk_work *work, const fk_reader *reader, fk_outcome *outcome, fk_log *log)
@@ -101,7 +100,7 @@ static bool report(const fk_work *work, const fk_reader *reader, fk_outcome *out
         return fk_fail(log, "%s: %s", name, feed->read_log.error);
     if (!reader->failed)
         return true;
-    uint64_t line = fk_feed_line_number(feed, reader->place);
+    uint64_t line = reader->is_at_end ? 0 : fk_feed_line_number(feed, reader->place);
     return line ? fk_fail(log, "%s:%" PRIu64 ": %s", name, line, reader->log.error)
                 : fk_fail(log, "%s: %s", name, reader->log.error);
 }
@@ -120,6 +119,7 @@ bool fk_run_workers(const fk_work *work, fk_input *input, fk_profile *profile, f
     workers[0] = (worker){.format = work->format,
                           .reader = {.state = work->state,
                                      .compat = work->compat,
+                                     .allows_two_counts = work->allows_two_counts,
                                      .file_name = input->name,
                                      .profile = profile,
                                      .log = {.warn = log->warn, .context = log->context},

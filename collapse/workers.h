@@ -6,7 +6,7 @@
 typedef struct fk_work {
     const fk_format *format;
     void *state;
-    bool compat;
+    bool compat, allows_two_counts;
     size_t threads;    /* at most; 0 follows the processors */
     size_t block_size; /* 0 for the usual */
 } fk_work;

@@ -77,8 +77,8 @@ bool fk_process_send(fk_process *process, const char *bytes, size_t length)
 int fk_process_finish(fk_process *process)
 {
     int status = 0;
-    close(process->to);
-    close(process->from);
+    close_if_open(process->to);
+    close_if_open(process->from);
     while (waitpid(process->pid, &status, 0) < 0 && errno == EINTR) {
     }
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);

@@ -20,5 +20,6 @@ bool fk_process_start(fk_process *process, const char *const *arguments, fk_stde
 /* False if the process has gone. That raises no SIGPIPE. */
 bool fk_process_send(fk_process *process, const char *bytes, size_t length);
 
-/* Closes both ends and waits. Gives the exit status, or 128 plus the signal's number. */
+/* Closes both ends, unless they are -1, and waits. Gives the exit status, or 128 plus the signal's
+ * number. */
 int fk_process_finish(fk_process *process);

@@ -12,11 +12,13 @@
 /* The empty name, which the root has. */
 #define FK_EMPTY_NAME 0
 
-/* What a format knows about its counts. Any of it may be missing: NULL, or an empty measure. */
+/* What a format knows about its counts. Any of it may be zero or empty. */
 typedef struct fk_about {
-    char measure[64]; /* what is counted: profiles that differ in this do not add or compare */
-    fk_unit unit;     /* the rest are defaults for the flame graph options of the same names */
-    const char *countname;
+    char measure[64]; /* what is counted: profiles that differ in this neither add nor compare */
+
+    /* Defaults for the flame graph options of the same names. */
+    fk_unit unit;
+    char countname[64];
     const char *colors;
     const char *title;
 } fk_about;

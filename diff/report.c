@@ -30,11 +30,19 @@ static void put_number(fk_buffer *out, const fk_summary *summary, fk_count count
         fk_put_grouped_count(out, fk_reported(summary, count));
 }
 
+/* It may come from an SVG, so only what is harmless in Markdown is kept. */
+static void put_count_name(fk_buffer *out, const fk_about *about)
+{
+    fk_put_byte(out, ' ');
+    for (const char *c = about->countname; *c; c++)
+        fk_put_byte(out, (char)(fk_is_letter(*c) || fk_is_digit(*c) ? *c : ' '));
+}
+
 void fk_put_reported_amount(fk_buffer *out, const fk_summary *summary, fk_count count)
 {
     put_number(out, summary, count);
-    if (!summary->about.unit && summary->about.countname)
-        fk_put_format(out, " %s", summary->about.countname);
+    if (!summary->about.unit && summary->about.countname[0])
+        put_count_name(out, &summary->about);
 }
 
 static void put_percent(fk_buffer *out, fk_count part, fk_count whole)
@@ -73,8 +81,8 @@ static void put_exact(fk_buffer *out, const fk_summary *summary, fk_count count)
         fk_put_format(out, " %s (", fk_unit_name(about->unit));
         put_number(out, summary, count);
         fk_put_byte(out, ')');
-    } else if (about->countname) {
-        fk_put_format(out, " %s", about->countname);
+    } else if (about->countname[0]) {
+        put_count_name(out, about);
     }
 }
 

@@ -31,7 +31,8 @@ static bool put_fill(fk_buffer *out, fk_picture *picture, const fk_area *area, c
     } else if (area == &picture->removed && picture->after_totals[box->node]) {
         fk_put_rgb(out, STILL_THERE);
     } else if (picture->profile->is_differential) {
-        fk_rgb color = fk_change_color(fk_box_change(picture, &area->layout, box), picture->greatest_change);
+        fk_rgb color =
+            fk_change_color(fk_box_change(picture, &area->layout, box), picture->greatest_change);
         fk_put_rgb(out, color);
         return color.red < 100;
     } else if (picture->options.consistent_palette &&
@@ -58,7 +59,8 @@ static void put_start_tag(fk_buffer *out, const fk_picture *picture, const fk_dr
     fk_put_string(out, ">\n");
 }
 
-static void put_label(fk_buffer *out, const fk_picture *picture, fk_text name, double x, double y, double width, bool is_white)
+static void put_label(fk_buffer *out, const fk_picture *picture, fk_text name, double x, double y,
+                      double width, bool is_white)
 {
     double room = floor(width / (picture->options.fontsize * picture->options.fontwidth));
     if (room < 3)

@@ -1,0 +1,158 @@
+/* bpftrace's maps, with a stack among their keys:
+ *
+ *     @name[
+ *         leaf+8
+ *         caller+20
+ *     , comm]: 3
+ */
+#include "collapse/format.h"
+
+typedef struct bpftrace_reader {
+    fk_reader *reader;
+    fk_names maps;
+    bool is_in_entry;
+    fk_place entry_start;
+    uint64_t entry_lines;
+    fk_name leading_keys; /* those before the stack, which go at its root; or FK_NO_NAME */
+} bpftrace_reader;
+
+/* "@NAME[" */
+static bool take_map(fk_text *line, fk_text *name)
+{
+    fk_text rest = *line;
+    if (!fk_take_prefix(&rest, "@"))
+        return false;
+    *name = fk_take_while(&rest, fk_is_word_byte);
+    if (!fk_take_prefix(&rest, "["))
+        return false;
+    *line = rest;
+    return true;
+}
+
+/* "]: COUNT" */
+static bool drop_count(fk_text *line, fk_count *count)
+{
+    fk_text rest = fk_trim_end(*line);
+    if (!fk_parse_count(fk_drop_while(&rest, fk_is_digit), count) || !fk_drop_suffix(&rest, "]: "))
+        return false;
+    *line = rest;
+    return true;
+}
+
+static bool is_separator(char c)
+{
+    return c == ',' || fk_is_blank(c);
+}
+
+static fk_text without_separators(fk_text keys)
+{
+    fk_take_while(&keys, is_separator);
+    fk_drop_while(&keys, is_separator);
+    return keys;
+}
+
+static void end_entry(bpftrace_reader *self, fk_text keys, fk_count count)
+{
+    fk_reader *reader = self->reader;
+    if (reader->compat) {
+        fk_take_prefix(&keys, ",");
+        fk_take_prefix(&keys, " ");
+    } else {
+        keys = without_separators(keys);
+    }
+    if (keys.length)
+        fk_push_unescaped(reader, keys);
+    if (self->leading_keys != FK_NO_NAME)
+        fk_push_name(reader, self->leading_keys);
+    fk_add_stack(reader, count);
+    self->is_in_entry = false;
+}
+
+static void abandon_entry(bpftrace_reader *self)
+{
+    if (self->is_in_entry)
+        fk_skip_lines(self->reader, self->entry_start, self->entry_lines, "its stack has no count");
+    self->reader->frames.count = 0;
+    self->is_in_entry = false;
+}
+
+static void start_entry(bpftrace_reader *self, fk_text map, fk_text keys)
+{
+    fk_reader *reader = self->reader;
+    fk_count count;
+    abandon_entry(self);
+    self->leading_keys = FK_NO_NAME;
+
+    /* On one line, it has a stack only if one of its keys is empty. */
+    bool is_whole = drop_count(&keys, &count);
+    if (is_whole && keys.length && !fk_starts_with(keys, ",") && !fk_ends_with(keys, ", ")) {
+        fk_skip_line(reader, "this map entry has no stack");
+        return;
+    }
+    fk_intern(&self->maps, map);
+    if (is_whole) {
+        end_entry(self, keys, count);
+        return;
+    }
+    if (without_separators(keys).length)
+        self->leading_keys = fk_frame_name(reader, without_separators(keys));
+    self->is_in_entry = true;
+    self->entry_start = reader->place;
+    self->entry_lines = 1;
+}
+
+static void read_line(bpftrace_reader *self, fk_text line)
+{
+    fk_reader *reader = self->reader;
+    fk_text map;
+    fk_count count;
+    if (take_map(&line, &map)) {
+        start_entry(self, map, line);
+    } else if (!self->is_in_entry) {
+        if (fk_trim(line).length && !fk_starts_with(line, "Attach") && !fk_starts_with(line, "^C"))
+            fk_skip_line(reader, "it is not part of a map entry");
+    } else if (drop_count(&line, &count)) {
+        end_entry(self, line, count);
+    } else {
+        /* A line that starts with a comma divides two stacks, and may have keys of its own. */
+        fk_text name = reader->compat              ? fk_trim_start(line)
+                       : fk_starts_with(line, ",") ? without_separators(line)
+                                                   : fk_trim(line);
+        if (name.length)
+            fk_push_unescaped(reader, name);
+        self->entry_lines++;
+    }
+}
+
+static void read_bpftrace(fk_reader *reader)
+{
+    bpftrace_reader self = {.reader = reader};
+    for (fk_text line; fk_next_line(reader, &line);)
+        read_line(&self, line);
+    abandon_entry(&self);
+    if (fk_names_count(&self.maps) > 1)
+        fk_warn(&reader->log,
+                "%s: the stacks of %zu maps are added together, among them @%s and @%s",
+                reader->file_name, fk_names_count(&self.maps), fk_name_text(&self.maps, 0).data,
+                fk_name_text(&self.maps, 1).data);
+    fk_names_free(&self.maps);
+}
+
+static bool starts_stack(fk_text line)
+{
+    fk_text map;
+    return take_map(&line, &map) && (!fk_trim(line).length || fk_ends_with(fk_trim(line), ","));
+}
+
+static bool recognise_bpftrace(fk_text head)
+{
+    return fk_has_line(head, starts_stack);
+}
+
+const fk_format fk_bpftrace_format = {
+    .summary = "bpftrace output",
+    .example = "bpftrace -e 'profile:hz:99 { @[kstack, ustack, comm] = count(); }' > out.bt\n"
+               "stackcollapse-bpftrace out.bt | flamegraph > cpu.svg",
+    .recognise = recognise_bpftrace,
+    .read = read_bpftrace,
+};

@@ -1,0 +1,147 @@
+/* The call graph that macOS's sample(1) prints. Each count includes those nested under it.
+ *
+ *         10 Thread_1234
+ *         + 10 start  (in dyld) + 2360  [0x18d373f28]
+ *         +   7 main  (in demo) + 41  [0x100003f49]
+ */
+#include "collapse/format.h"
+
+typedef struct sample_state {
+    bool modules;
+} sample_state;
+
+typedef struct call {
+    size_t indent;
+    fk_node_id node;
+    fk_count own; /* its count, less those of its callees so far */
+    bool is_waiting;
+} call;
+
+typedef FK_ARRAY(call) call_path;
+
+/* Every thread is sampled all the time, so without this, idle ones would fill the graph. */
+static bool is_waiting(fk_text function, fk_text module)
+{
+    static const char *const calls[] = {"__psynch_cvwait",
+                                        "__select",
+                                        "__semwait_signal",
+                                        "__ulock_wait",
+                                        "__wait4",
+                                        "__workq_kernreturn",
+                                        "kevent",
+                                        "mach_msg_trap",
+                                        "read",
+                                        "semaphore_wait_trap",
+                                        NULL};
+    return (!module.length || fk_is(module, "libsystem_kernel")) && fk_any(fk_is, function, calls);
+}
+
+static void leave_to(fk_reader *reader, call_path *path, size_t indent)
+{
+    while (path->count && FK_LAST(*path).indent >= indent) {
+        call left = path->items[--path->count];
+        if (left.own > 0 && !left.is_waiting)
+            fk_add_at(reader, left.node, left.own);
+    }
+}
+
+/* With single blanks; under `compat`, only the first two words, joined by a dot. */
+static void put_words(fk_buffer *out, fk_text text, bool compat)
+{
+    fk_put(out, fk_take_word(&text));
+    for (fk_text word; (word = fk_take_word(&text)).length;) {
+        fk_put_byte(out, compat ? '.' : ' ');
+        fk_put(out, word);
+        if (compat)
+            break;
+    }
+}
+
+/* "FUNCTION  (in MODULE) + OFFSET  [ADDRESS]". Returns whether it is a call that waits. */
+static bool push_name(fk_reader *reader, fk_text line)
+{
+    const sample_state *state = reader->state;
+    fk_text function = fk_trim(fk_take(&line, fk_find(line, " (in "))), module = FK_TEXT("");
+    if (fk_take_prefix(&line, " (in ") && state->modules)
+        module = fk_take_until(&line, ')');
+    if (!reader->compat)
+        function = fk_head(function, fk_find(function, "  [0x"));
+
+    fk_buffer *name = fk_cleared(&reader->scratch);
+    fk_drop_suffix(&module, ".dylib");
+    if (module.length)
+        fk_put_format(name, "%.*s`", FK_SHOW(module));
+    put_words(name, function, reader->compat);
+    fk_push_unescaped(reader, fk_buffer_text(name));
+    return is_waiting(function, module);
+}
+
+static bool is_tree_drawing(char c)
+{
+    return fk_is_blank(c) || c == '+' || c == '!' || c == ':' || c == '|';
+}
+
+static bool read_call(fk_reader *reader, call_path *path, fk_text line)
+{
+    call next = {.indent = fk_take_while(&line, is_tree_drawing).length};
+    if (!next.indent || !fk_parse_count(fk_take_word(&line), &next.own))
+        return false;
+    leave_to(reader, path, next.indent);
+    if (!fk_check_depth(reader, path->count + 1))
+        return true;
+    if (path->count) {
+        call *caller = &FK_LAST(*path);
+        caller->own -= FK_MIN(next.own, caller->own);
+        caller->is_waiting = false;
+    }
+    next.is_waiting = push_name(reader, line);
+    next.node = fk_take_frames(reader, path->count ? FK_LAST(*path).node : FK_ROOT);
+    FK_PUSH(*path, next);
+    reader->records++;
+    return true;
+}
+
+static bool starts_graph(fk_text line)
+{
+    return fk_starts_with(line, "Call graph:");
+}
+
+static void read_sample(fk_reader *reader)
+{
+    call_path path = {0};
+    bool is_in_graph = false;
+    for (fk_text line; fk_next_line(reader, &line);) {
+        if (starts_graph(line))
+            is_in_graph = true;
+        else if (fk_starts_with(line, "Total number") || fk_starts_with(line, "Sort by") ||
+                 fk_starts_with(line, "Binary Images"))
+            is_in_graph = false;
+        else if (is_in_graph && fk_trim(line).length && !read_call(reader, &path, line))
+            fk_skip_line(reader, "it is not a line of the call graph");
+    }
+    leave_to(reader, &path, 0);
+    free(path.items);
+}
+
+static bool recognise_sample(fk_text head)
+{
+    return fk_has_line(head, starts_graph);
+}
+
+static const fk_option options[] = {
+    {"modules", FK_FLAG, offsetof(sample_state, modules), NULL,
+     "start names with their module (default: yes; MODULES=0 among the files also says no)",
+     FK_NEGATABLE | FK_ASSIGNABLE},
+    {0},
+};
+
+const fk_format fk_sample_format = {
+    .summary = "the output of macOS's sample",
+    .example = "sample $PID 10 -file out.sample\n"
+               "stackcollapse-sample out.sample | flamegraph > cpu.svg",
+    .state_size = sizeof(sample_state),
+    .defaults = &(const sample_state){.modules = true},
+    .options = options,
+    .recognise = recognise_sample,
+    .read = read_sample,
+};

@@ -1,0 +1,194 @@
+#include "collapse/xml.h"
+
+#include <dlfcn.h>
+#include <libxml/SAX2.h>
+#include <libxml/parser.h>
+#include <pthread.h>
+
+/* Linking libxml2, and the ICU that it brings, would cost every run more than it takes to draw a
+ * small profile. So it is loaded when it is first needed. */
+#if defined __APPLE__
+#define LIBRARY "libxml2.2.dylib"
+#elif LIBXML_VERSION >= 21400
+#define LIBRARY "libxml2.so.16"
+#else
+#define LIBRARY "libxml2.so.2"
+#endif
+
+#define FUNCTIONS(X)                                                               \
+    X(xmlInitParser)                                                               \
+    X(xmlCreatePushParserCtxt)                                                     \
+    X(xmlCtxtUseOptions) X(xmlParseChunk) X(xmlStopParser) X(xmlSAX2GetLineNumber) \
+        X(xmlFreeParserCtxt) X(xmlFreeDoc)
+
+static struct {
+#define DECLARE(name) __typeof__(name) *(name);
+    FUNCTIONS(DECLARE)
+    char problem[256];
+} libxml;
+
+static void load_function(void *library, const char *name, void *field)
+{
+    void *address = library ? dlsym(library, name) : NULL;
+    memcpy(field, &address, sizeof address);
+    if (!address && !libxml.problem[0])
+        snprintf(libxml.problem, sizeof libxml.problem, "%s", dlerror());
+}
+
+static void load_library(void)
+{
+    void *library = dlopen(LIBRARY, RTLD_NOW);
+#define LOAD(name) load_function(library, #name, &libxml.name);
+    FUNCTIONS(LOAD)
+    if (!libxml.problem[0])
+        libxml.xmlInitParser();
+}
+
+typedef struct session {
+    fk_reader *reader;
+    const fk_xml_handler *handler;
+    xmlParserCtxtPtr parser;
+    size_t depth;
+    size_t pending; /* bytes given to libxml2 since it last reported anything */
+} session;
+
+static fk_text text_of(const xmlChar *string)
+{
+    return fk_text_of(string ? (const char *)string : "");
+}
+
+fk_text fk_xml_attribute(const fk_xml_element *element, const char *prefix, const char *name)
+{
+    enum { NAME, PREFIX, NAMESPACE, VALUE, VALUE_END, FIELDS };
+    for (size_t i = 0; i < element->attribute_count; i++) {
+        const xmlChar **fields = element->attributes + i * FIELDS;
+        if (fk_is(text_of(fields[NAME]), name) && fk_is(text_of(fields[PREFIX]), prefix))
+            return (fk_text){(const char *)fields[VALUE],
+                             (size_t)(fields[VALUE_END] - fields[VALUE])};
+    }
+    return FK_TEXT("");
+}
+
+/* Brings the reader's place up to date, and returns whether to go on. */
+static bool arrive(session *self)
+{
+    self->pending = 0;
+    if (self->reader->failed)
+        libxml.xmlStopParser(self->parser);
+    else
+        self->reader->place.line = (uint64_t)libxml.xmlSAX2GetLineNumber(self->parser);
+    return !self->reader->failed;
+}
+
+static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri,
+                     int namespace_count, const xmlChar **namespaces, int attribute_count,
+                     int defaulted_count, const xmlChar **attributes)
+{
+    (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
+    session *self = context;
+    if (!arrive(self))
+        return;
+    if (++self->depth > FK_MAX_NESTING)
+        fk_reader_fail(self->reader,
+                       "the XML is nested more than 1,000 levels deep, which is the limit");
+    else
+        self->handler->start(self->handler->context,
+                             &(fk_xml_element){text_of(name), attributes, (size_t)attribute_count});
+}
+
+static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
+{
+    (void)prefix, (void)uri;
+    session *self = context;
+    self->depth--;
+    if (arrive(self))
+        self->handler->end(self->handler->context, text_of(name));
+}
+
+static void on_text(void *context, const xmlChar *text, int length)
+{
+    session *self = context;
+    if (arrive(self) && self->handler->text)
+        self->handler->text(self->handler->context, (fk_text){(const char *)text, (size_t)length});
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the signature is libxml2's
+static void on_entity(void *context, const xmlChar *name, int type, const xmlChar *public_id,
+                      const xmlChar *system_id, xmlChar *content)
+{
+    (void)name, (void)type, (void)public_id, (void)system_id, (void)content;
+    session *self = context;
+    arrive(self);
+    fk_reader_fail(self->reader, "the XML declares an entity, which no profile does");
+    arrive(self);
+}
+
+#if LIBXML_VERSION >= 21200
+static void on_error(void *context, const xmlError *error)
+#else
+static void on_error(void *context, xmlError *error)
+#endif
+{
+    session *self = context;
+    if (error->code == XML_ERR_NO_MEMORY)
+        fk_out_of_memory();
+    if (error->level < XML_ERR_FATAL || self->reader->failed)
+        return;
+    self->reader->place.line = (uint64_t)error->line;
+    if (self->reader->is_at_end)
+        fk_reader_fail(self->reader, "the XML is cut short");
+    else
+        fk_reader_fail(self->reader, "the XML is not well formed: %.*s",
+                       FK_SHOW(fk_trim(text_of((const xmlChar *)error->message))));
+}
+
+void fk_read_xml(fk_reader *reader, const fk_xml_handler *handler)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, load_library);
+    if (libxml.problem[0]) {
+        fk_reader_fail(reader, "reading XML needs the libxml2 package: %s", libxml.problem);
+        return;
+    }
+
+    xmlSAXHandler sax = {.initialized = XML_SAX2_MAGIC,
+                         .startElementNs = on_start,
+                         .endElementNs = on_end,
+                         .characters = on_text,
+                         .ignorableWhitespace = on_text,
+                         .cdataBlock = on_text,
+                         .entityDecl = on_entity,
+                         .serror = on_error};
+    session self = {.reader = reader, .handler = handler};
+    self.parser = libxml.xmlCreatePushParserCtxt(&sax, &self, NULL, 0, NULL);
+    if (!self.parser)
+        fk_out_of_memory();
+    /* NOENT is what decodes &amp; in attributes. HUGE lifts libxml2's limits in favour of ours. */
+    libxml.xmlCtxtUseOptions(self.parser, XML_PARSE_NONET | XML_PARSE_NOENT | XML_PARSE_HUGE);
+
+    int status = 0;
+    for (fk_text bytes; !status && fk_next_bytes(reader, self.pending, &bytes);) {
+        self.pending += bytes.length;
+        status = libxml.xmlParseChunk(self.parser, bytes.data, (int)bytes.length, 0);
+    }
+    if (!status && !reader->failed)
+        status = libxml.xmlParseChunk(self.parser, NULL, 0, 1);
+    if (status && !self.parser->wellFormed)
+        fk_reader_fail(reader, "the XML is not well formed");
+    libxml.xmlFreeDoc(self.parser->myDoc);
+    libxml.xmlFreeParserCtxt(self.parser);
+}
+
+bool fk_xml_root_is(fk_text head, const char *name)
+{
+    for (;;) {
+        head = fk_trim_start(head);
+        if (fk_take_prefix(&head, "<!--"))
+            fk_take(&head, fk_find(head, "-->"));
+        else if (!fk_take_prefix(&head, "<?") && !fk_take_prefix(&head, "<!"))
+            break;
+        fk_take_until(&head, '>');
+    }
+    return fk_take_prefix(&head, "<") && fk_take_prefix(&head, name) && head.length &&
+           (fk_is_blank(head.data[0]) || head.data[0] == '>');
+}
