@@ -146,10 +146,8 @@ static bool describe_counts(const run *run, const used_format *used)
     if (used->row->format->finish)
         used->row->format->finish(used->state, &about, run->log);
     if (about.measure[0] && known->measure[0] && strcmp(about.measure, known->measure) != 0)
-        return fk_fail(
-            run->log,
-            "%s: it counts %s, but the other input counts %s; different units cannot be mixed",
-            used->first_file, about.measure, known->measure);
+        return fk_fail(run->log, "%s: " FK_MIXED_UNITS, used->first_file, about.measure,
+                       known->measure);
     if (!known->measure[0] && (about.measure[0] || about.countname[0]))
         *known = about;
     return true;

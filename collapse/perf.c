@@ -218,15 +218,19 @@ static void share_tallies(perf_reader *self)
     fk_unlock_state(self->reader);
 }
 
+static bool next_line(perf_reader *self, fk_text *line)
+{
+    bool is_in_chain = self->phase == KEEPING && !self->has_only_payload && !self->is_bare;
+    return is_in_chain ? fk_next_new_line(&self->caches[self->is_java], self->reader, line)
+                       : fk_next_line(self->reader, line);
+}
+
 static void read_perf(fk_reader *reader)
 {
     perf_state *state = reader->state;
     perf_reader self = {.reader = reader, .state = state, .event = state->event_filter};
-    for (fk_text line; fk_next_line(reader, &line);) {
-        bool is_plain_chain = self.phase == KEEPING && !self.has_only_payload && !self.is_bare;
-        if (!is_plain_chain || !fk_cache_recall(&self.caches[self.is_java], reader, line))
-            read_line(&self, line);
-    }
+    for (fk_text line; next_line(&self, &line);)
+        read_line(&self, line);
     end_sample(&self);
     share_tallies(&self);
     fk_map_free(&self.events);

@@ -15,11 +15,11 @@
 #define LIBRARY "libxml2.so.2"
 #endif
 
-#define FUNCTIONS(X)                                                               \
-    X(xmlInitParser)                                                               \
-    X(xmlCreatePushParserCtxt)                                                     \
-    X(xmlCtxtUseOptions) X(xmlParseChunk) X(xmlStopParser) X(xmlSAX2GetLineNumber) \
-        X(xmlFreeParserCtxt) X(xmlFreeDoc)
+#define FUNCTIONS(X)           \
+    X(xmlInitParser)           \
+    X(xmlCreatePushParserCtxt) \
+    X(xmlCtxtUseOptions)       \
+    X(xmlParseChunk) X(xmlStopParser) X(xmlSAX2GetLineNumber) X(xmlFreeParserCtxt) X(xmlFreeDoc)
 
 static struct {
 #define DECLARE(name) __typeof__(name) *(name);

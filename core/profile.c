@@ -58,14 +58,15 @@ fk_count *fk_subtree_totals(const fk_profile *profile)
     return totals;
 }
 
-/* Adds the stacks of `from`, in which name N stands for `into`'s names[N]. */
+/* Adds the stacks of `from`, in which name N stands for `into`'s names[N], or N. */
 static bool add_stacks(fk_profile *into, const fk_profile *from, const fk_name *names)
 {
     fk_node_id *nodes = fk_alloc(from->tree.nodes.count, sizeof *nodes);
     nodes[FK_ROOT] = FK_ROOT;
     for (fk_node_id id = 1; id < from->tree.nodes.count; id++) {
         const fk_node *node = fk_tree_node(&from->tree, id);
-        nodes[id] = fk_tree_child(&into->tree, nodes[node->parent], names[node->name]);
+        nodes[id] =
+            fk_tree_child(&into->tree, nodes[node->parent], names ? names[node->name] : node->name);
     }
 
     bool ok = true;
@@ -133,9 +134,14 @@ void fk_profile_rename(fk_profile *profile, fk_renamer *renamer, const void *con
             names[name] = fk_intern(&profile->names, fk_buffer_text(&spelling));
         changed |= names[name] != name;
     }
-    if (changed) {
+    bool has_twins = false;
+    for (fk_node_id id = 1; changed && id < profile->tree.nodes.count; id++) {
+        fk_name old = fk_tree_node(&profile->tree, id)->name;
+        has_twins |= names[old] != old && !fk_tree_rename(&profile->tree, id, names[old]);
+    }
+    if (has_twins) {
         fk_profile old = take_stacks(profile);
-        add_stacks(profile, &old, names); /* the same totals, so they fit */
+        add_stacks(profile, &old, NULL); /* the same totals, so they fit */
         free_stacks(&old);
     }
     fk_buffer_free(&spelling);

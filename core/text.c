@@ -4,10 +4,14 @@
 
 size_t fk_find_last_byte(fk_text text, char byte)
 {
-    for (size_t i = text.length; i-- > 0;)
-        if (text.data[i] == byte)
-            return i;
-    return FK_NOWHERE;
+#ifdef __GLIBC__
+    const char *found = text.length ? memrchr(text.data, byte, text.length) : NULL;
+    return found ? (size_t)(found - text.data) : FK_NOWHERE;
+#else
+    while (text.length && text.data[text.length - 1] != byte)
+        text.length--;
+    return text.length - 1; /* 0 wraps to FK_NOWHERE */
+#endif
 }
 
 size_t fk_find_text(fk_text text, fk_text needle)

@@ -26,27 +26,44 @@ static uint32_t hash_edge(fk_node_id parent, fk_name name)
     return (uint32_t)((key ^ key >> 32) * 0x9E3779B97F4A7C15U >> 32);
 }
 
-fk_node_id fk_tree_other_child(fk_tree *tree, fk_node_id parent, fk_name name)
+static fk_node_id find_later_child(const fk_tree *tree, fk_node_id parent, fk_name name)
 {
-    fk_node_id child, first = fk_tree_node(tree, parent)->first_child;
-    if (!first) {
-        child = add_node(tree, parent, name);
-        fk_tree_node(tree, parent)->first_child = child;
-        return child;
-    }
-
-    uint32_t hash = hash_edge(parent, name);
-    for (fk_probe probe = fk_index_probe(&tree->later_children, hash);
-         fk_probe_next(&probe, &child);) {
+    fk_probe probe = fk_index_probe(&tree->later_children, hash_edge(parent, name));
+    for (fk_node_id child; fk_probe_next(&probe, &child);) {
         const fk_node *candidate = fk_tree_node(tree, child);
         if (candidate->parent == parent && candidate->name == name)
             return child;
     }
+    return FK_ROOT;
+}
+
+fk_node_id fk_tree_other_child(fk_tree *tree, fk_node_id parent, fk_name name)
+{
+    fk_node_id first = fk_tree_node(tree, parent)->first_child;
+    fk_node_id child = first ? find_later_child(tree, parent, name) : FK_ROOT;
+    if (child)
+        return child;
+
     child = add_node(tree, parent, name);
-    fk_index_insert(&tree->later_children, hash, child);
+    if (!first) {
+        fk_tree_node(tree, parent)->first_child = child;
+        return child;
+    }
+    fk_index_insert(&tree->later_children, hash_edge(parent, name), child);
     fk_tree_node(tree, child)->next_sibling = fk_tree_node(tree, first)->next_sibling;
     fk_tree_node(tree, first)->next_sibling = child;
     return child;
+}
+
+bool fk_tree_rename(fk_tree *tree, fk_node_id node, fk_name name)
+{
+    fk_node_id parent = fk_tree_node(tree, node)->parent,
+               first = fk_tree_node(tree, parent)->first_child;
+    bool is_free = fk_tree_node(tree, first)->name != name && !find_later_child(tree, parent, name);
+    fk_tree_node(tree, node)->name = name;
+    if (node != first) /* the old entry stays, and matches nothing */
+        fk_index_insert(&tree->later_children, hash_edge(parent, name), node);
+    return is_free;
 }
 
 fk_node_id fk_tree_descend(fk_tree *tree, fk_node_id from, const fk_frames *frames)

@@ -7,7 +7,7 @@ static size_t sequence_length(unsigned char first)
     return first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
 }
 
-uint32_t fk_take_character(fk_text *text)
+uint32_t fk_take_any_character(fk_text *text)
 {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
     const unsigned char *bytes = (const unsigned char *)text->data;

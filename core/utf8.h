@@ -8,7 +8,16 @@
 
 /* Takes one character from `text`, which is not empty. A byte that starts no valid sequence is
  * taken alone and read as U+FFFD. */
-uint32_t fk_take_character(fk_text *text);
+uint32_t fk_take_any_character(fk_text *text);
+
+/* The same, and quick for ASCII. */
+static inline uint32_t fk_take_character(fk_text *text)
+{
+    if ((unsigned char)text->data[0] >= 0x80)
+        return fk_take_any_character(text);
+    text->length--;
+    return (uint32_t)*text->data++;
+}
 
 void fk_put_character(fk_buffer *buffer, uint32_t character);
 
