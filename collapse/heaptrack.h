@@ -14,6 +14,7 @@ typedef struct ht_address {
     uint64_t value;
     uint32_t module;                 /* a string */
     uint32_t first_call, call_count; /* at least one; the innermost inlined call comes first */
+    bool is_operator_new;            /* which heaptrack leaves out of stacks */
 } ht_address;
 
 typedef struct ht_trace {

@@ -28,9 +28,21 @@ typedef struct parser {
     size_t live_pointers;
 } parser;
 
-static bool take_number(fk_text *fields, uint64_t *value)
+/* Nearly all of a file is these short numbers, so each is read in one pass and without branches on
+ * its digits. */
+static inline bool take_number(fk_text *fields, uint64_t *value)
 {
-    return fk_parse_hex(fk_take_until(fields, ' '), value);
+    uint64_t sum = 0;
+    size_t length = 0;
+    bool is_hex = true;
+    for (; length < fields->length && fields->data[length] != ' '; length++) {
+        unsigned digit = fk_hex_value(fields->data[length]);
+        is_hex &= digit < 16;
+        sum = sum << 4 | digit;
+    }
+    fk_take(fields, length + 1);
+    *value = sum;
+    return is_hex && length > 0 && length <= 16;
 }
 
 /* A reference to what has not been defined means "none". */
@@ -136,7 +148,7 @@ static bool read_event(parser *self, bool is_allocation, fk_text fields)
     uint64_t number;
     if (!self->version)
         return read_old_event(self, is_allocation, fields);
-    if (!fk_parse_hex(fields, &number) || number >= self->kinds.count)
+    if (!take_number(&fields, &number) || fields.length || number >= self->kinds.count)
         return false;
     if (is_allocation)
         allocate(self, self->kinds.items[number], number);
@@ -162,6 +174,14 @@ static bool read_string(parser *self, fk_text fields)
     return ok;
 }
 
+static bool is_operator_new(fk_text function)
+{
+    static const char *const names[] = {
+        "operator new(unsigned long)", "operator new[](unsigned long)",
+        "operator new(unsigned int)", "operator new[](unsigned int)", NULL};
+    return fk_any(fk_is, function, names);
+}
+
 /* ADDRESS MODULE [FUNCTION [FILE LINE {FUNCTION FILE LINE}]] */
 static bool read_address(parser *self, fk_text fields)
 {
@@ -177,17 +197,10 @@ static bool read_address(parser *self, fk_text fields)
         FK_PUSH(recording->calls, call);
         address.call_count++;
     } while (fields.length);
+    address.is_operator_new = is_operator_new(
+        recording->strings.items[recording->calls.items[address.first_call].function]);
     FK_PUSH(recording->addresses, address);
     return ok;
-}
-
-static bool is_operator_new(const ht_recording *recording, uint32_t address)
-{
-    static const char *const names[] = {
-        "operator new(unsigned long)", "operator new[](unsigned long)",
-        "operator new(unsigned int)", "operator new[](unsigned int)", NULL};
-    ht_call call = recording->calls.items[recording->addresses.items[address].first_call];
-    return fk_any(fk_is, recording->strings.items[call.function], names);
 }
 
 /* ADDRESS PARENT */
@@ -205,7 +218,7 @@ static bool read_trace(parser *self, fk_text fields)
         return true;
     }
     trace.parent = (uint32_t)parent;
-    if (is_operator_new(recording, trace.address))
+    if (recording->addresses.items[trace.address].is_operator_new)
         trace = recording->traces.items[parent];
     FK_PUSH(recording->traces, trace);
     return true;

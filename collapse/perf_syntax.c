@@ -13,7 +13,13 @@ static fk_text drop_last_group(fk_text *text)
     size_t depth = 0, open = FK_NOWHERE;
     if (!fk_ends_with(*text, ")"))
         return FK_TEXT("");
-    for (size_t i = text->length; i-- > 1;) {
+    size_t last = fk_find_last_byte(*text, '(');
+    if (last == FK_NOWHERE)
+        return FK_TEXT("");
+    /* Most paths have no parentheses, and need not be walked through. */
+    bool is_simple = fk_find_byte(fk_tail(*text, last), ')') == text->length - last - 1;
+    depth = is_simple;
+    for (size_t i = is_simple ? last + 1 : text->length; i-- > 1;) {
         char c = text->data[i];
         if (c == ')') {
             depth++;
@@ -54,16 +60,14 @@ static bool is_number(fk_text word)
     return fk_is_all(word, fk_is_digit);
 }
 
-static bool is_id(fk_text word)
+static bool take_id(fk_text *word)
 {
-    return is_number(word) || fk_is(word, "-1");
+    return fk_take_while(word, fk_is_digit).length || fk_take_prefix(word, "-1");
 }
 
 static bool is_ids(fk_text word)
 {
-    if (fk_has_byte(word, '/') && !is_id(fk_take_until(&word, '/')))
-        return false;
-    return is_id(word);
+    return take_id(&word) && (!fk_take_prefix(&word, "/") || take_id(&word)) && !word.length;
 }
 
 static bool is_cpu(fk_text word)
@@ -76,7 +80,8 @@ static bool is_cpu(fk_text word)
 
 static bool is_time(fk_text word)
 {
-    return fk_drop_suffix(&word, ":") && is_number(fk_take_until(&word, '.')) && is_number(word);
+    return fk_drop_suffix(&word, ":") && fk_take_while(&word, fk_is_digit).length &&
+           fk_take_prefix(&word, ".") && is_number(word);
 }
 
 static bool is_event(fk_text word)
@@ -90,77 +95,89 @@ static bool is_misc(fk_text word)
     return word.length <= 4 && fk_is_all(word, fk_is_letter);
 }
 
-static fk_text peek_word(fk_text text)
+/* A line, a word at a time. */
+typedef struct cursor {
+    fk_text word; /* empty at the end */
+    size_t width; /* of the word with the blanks before it */
+    fk_text rest;
+} cursor;
+
+static cursor cursor_at(fk_text text)
 {
-    return fk_take_word(&text);
+    cursor at = {.rest = text};
+    at.word = fk_take_word(&at.rest);
+    at.width = text.length - at.rest.length;
+    return at;
 }
 
-/* The next word's length with the blanks before it. */
-static size_t column_width(fk_text text)
+/* The word and all that follows it. */
+static fk_text onwards(cursor at)
 {
-    fk_text word = peek_word(text);
-    return (size_t)(word.data + word.length - text.data);
+    return (fk_text){at.word.data, at.word.length + at.rest.length};
 }
 
-static bool take_if(fk_text *text, bool (*test)(fk_text), fk_text *word)
+static bool skip_if(cursor *at, bool (*test)(fk_text))
 {
-    fk_text rest = *text, next = fk_take_word(&rest);
-    if (!test(next))
+    if (!test(at->word))
         return false;
-    *text = rest;
-    *word = next;
+    *at = cursor_at(at->rest);
     return true;
 }
 
-static bool is_frame_payload(fk_text payload)
+static bool is_frame_payload(cursor at)
 {
     fk_perf_frame frame;
-    return fk_parse_perf_frame(payload, &frame) &&
-           (frame.module.length || column_width(payload) >= ADDRESS_WIDTH);
+    return fk_parse_perf_frame(onwards(at), &frame) &&
+           (frame.module.length || at.width >= ADDRESS_WIDTH);
 }
 
 /* How sure it is that a line was split at the right place. */
 typedef enum evidence { NONE, BARE, HAS_EVENT, HAS_CPU_OR_TIME } evidence;
 
-/* Parses what follows the ids. */
-static evidence parse_columns(fk_text rest, fk_perf_header *header)
+/* Without an event after it, a number may be the address of a frame instead. */
+static bool is_period(cursor at)
 {
-    fk_text unused, after_misc;
-    bool has_cpu = take_if(&rest, is_cpu, &unused);
-    after_misc = rest;
-    if (take_if(&after_misc, is_misc, &unused) && is_time(peek_word(after_misc)))
-        rest = after_misc;
-    bool has_time = take_if(&rest, is_time, &unused);
-
-    header->period = header->event = FK_TEXT("");
-    fk_text after_number = rest, number;
-    if (take_if(&after_number, is_number, &number) &&
-        (column_width(rest) < ADDRESS_WIDTH || is_event(peek_word(after_number)) ||
-         !peek_word(after_number).length)) {
-        header->period = number;
-        rest = after_number;
-    }
-    bool has_event = take_if(&rest, is_event, &header->event);
-    fk_drop_suffix(&header->event, ":");
-    header->payload = fk_trim(rest);
-    header->payload_is_frame = header->payload.length && is_frame_payload(rest);
-
-    bool ends_well = has_event || !header->payload.length || header->payload_is_frame;
-    if (has_time || (has_cpu && ends_well))
-        return HAS_CPU_OR_TIME;
-    if (has_event || (header->payload_is_frame && column_width(rest) >= ADDRESS_WIDTH))
-        return HAS_EVENT;
-    return header->payload.length ? NONE : BARE;
+    if (!is_number(at.word))
+        return false;
+    if (at.width < ADDRESS_WIDTH)
+        return true;
+    fk_text next = cursor_at(at.rest).word;
+    return !next.length || is_event(next);
 }
 
-/* "Render 1  4208 cycles:" is thread 4208 of "Render 1", not 4208 cycles of thread 1. `ids` is the
- * text from the blanks before the first number, and `rest` from those before the second. */
-static bool number_belongs_to_comm(fk_text ids, fk_text rest)
+/* Parses what follows the ids. */
+static evidence parse_columns(cursor at, fk_perf_header *header)
 {
-    fk_text first = peek_word(ids);
-    return is_number(first) && column_width(ids) == first.length + 1 &&
-           is_number(peek_word(rest)) && column_width(rest) >= ID_WIDTH &&
-           column_width(rest) < PERIOD_WIDTH;
+    bool has_cpu = skip_if(&at, is_cpu);
+    if (is_misc(at.word) && is_time(cursor_at(at.rest).word))
+        at = cursor_at(at.rest);
+    bool has_time = skip_if(&at, is_time);
+
+    header->period = header->event = FK_TEXT("");
+    if (is_period(at)) {
+        header->period = at.word;
+        at = cursor_at(at.rest);
+    }
+    if (is_event(at.word)) {
+        header->event = fk_head(at.word, at.word.length - 1);
+        at = cursor_at(at.rest);
+    }
+    header->payload = fk_trim_end(onwards(at));
+    header->payload_is_frame = at.word.length && is_frame_payload(at);
+
+    bool ends_well = header->event.length || !at.word.length || header->payload_is_frame;
+    if (has_time || (has_cpu && ends_well))
+        return HAS_CPU_OR_TIME;
+    if (header->event.length || (header->payload_is_frame && at.width >= ADDRESS_WIDTH))
+        return HAS_EVENT;
+    return at.word.length ? NONE : BARE;
+}
+
+/* "Render 1  4208 cycles:" is thread 4208 of "Render 1", not 4208 cycles of thread 1. */
+static bool belongs_to_comm(cursor number, cursor next)
+{
+    return number.width == number.word.length + 1 && next.width >= ID_WIDTH &&
+           next.width < PERIOD_WIDTH && is_number(next.word) && is_number(number.word);
 }
 
 static void set_ids(fk_perf_header *header, fk_text ids)
@@ -174,21 +191,21 @@ static evidence parse_header(fk_text line, fk_perf_header *header)
 {
     enum { MAX_COMM_WORDS = 32 };
     evidence best = NONE;
-    fk_text rest = line = fk_trim_start(line);
-    fk_take_word(&rest);
-    for (int words = 1; rest.length && words <= MAX_COMM_WORDS && best != HAS_CPU_OR_TIME;
-         words++) {
-        fk_perf_header attempt = {.comm = fk_head(line, line.length - rest.length)};
+    line = fk_trim_start(line);
+    cursor at = cursor_at(cursor_at(line).rest), next;
+    for (int words = 1; at.word.length && words <= MAX_COMM_WORDS && best != HAS_CPU_OR_TIME;
+         words++, at = next) {
+        fk_perf_header attempt = {.comm = fk_head(line, line.length - at.rest.length - at.width)};
         if (best != NONE && attempt.comm.length > COMM_LENGTH)
             break;
-        fk_text from_word = rest, word = fk_take_word(&rest);
+        next = cursor_at(at.rest);
         evidence found = NONE;
-        if (is_ids(word) && !number_belongs_to_comm(from_word, rest)) {
-            set_ids(&attempt, word);
-            found = parse_columns(rest, &attempt);
-        } else if (is_time(word)) { /* -F without tid */
+        if (is_ids(at.word) && !belongs_to_comm(at, next)) {
+            set_ids(&attempt, at.word);
+            found = parse_columns(next, &attempt);
+        } else if (is_time(at.word)) { /* -F without tid */
             set_ids(&attempt, FK_TEXT(""));
-            found = parse_columns(from_word, &attempt);
+            found = parse_columns(at, &attempt);
         }
         if (found > best) {
             best = found;

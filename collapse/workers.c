@@ -50,6 +50,7 @@ static void *run(void *argument)
     fk_buffer_free(&self->reader.block);
     fk_buffer_free(&self->reader.scratch);
     free(self->reader.frames.items);
+    free(self->reader.last_path.items);
     return NULL;
 }
 

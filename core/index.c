@@ -2,6 +2,8 @@
 
 #include "core/memory.h"
 
+#include <string.h>
+
 static void place(fk_index *index, fk_slot slot)
 {
     size_t at = slot.hash;
@@ -14,7 +16,9 @@ static void grow(fk_index *index)
 {
     fk_index old = *index;
     size_t size = old.slots ? (old.mask + 1) * 2 : 64;
-    index->slots = fk_alloc_zeroed(size, sizeof(fk_slot));
+    /* Not calloc: its pages would fault when a probe reads them, and again when they are written.
+     */
+    index->slots = memset(fk_alloc(size, sizeof(fk_slot)), 0, size * sizeof(fk_slot));
     index->mask = size - 1;
     for (size_t i = 0; old.slots && i <= old.mask; i++)
         if (old.slots[i].id_plus_one)

@@ -23,7 +23,7 @@ typedef struct fk_text {
 
 static inline bool fk_is_blank(char c)
 {
-    return c == ' ' || (c >= '\t' && c <= '\r');
+    return (unsigned char)c <= ' ' && (c == ' ' || (c >= '\t' && c <= '\r'));
 }
 
 static inline bool fk_is_digit(char c)
@@ -36,19 +36,23 @@ static inline bool fk_is_letter(char c)
     return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
 }
 
+/* A hex digit's value, and for any other byte 16 or more. */
+static inline unsigned fk_hex_value(char c)
+{
+    static const unsigned char values_plus_one[256] = {
+        ['0'] = 1, 2,  3,  4,  5,  6,          7,  8,  9,  10, ['A'] = 11,
+        12,        13, 14, 15, 16, ['a'] = 11, 12, 13, 14, 15, 16};
+    return values_plus_one[(unsigned char)c] - 1U;
+}
+
 static inline bool fk_is_hex_digit(char c)
 {
-    return fk_is_digit(c) || ((c | 0x20) >= 'a' && (c | 0x20) <= 'f');
+    return fk_hex_value(c) < 16;
 }
 
 static inline bool fk_is_word_byte(char c)
 {
     return fk_is_letter(c) || fk_is_digit(c) || c == '_';
-}
-
-static inline unsigned fk_hex_value(char digit)
-{
-    return (unsigned)(fk_is_digit(digit) ? digit - '0' : (digit | 0x20) - 'a' + 10);
 }
 
 static inline fk_text fk_text_of(const char *string)
