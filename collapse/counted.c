@@ -16,9 +16,9 @@ size_t fk_cut_after_count(fk_text lines)
     return 0;
 }
 
-void fk_read_counted_stacks(fk_reader *reader, fk_frame_parser *parse)
+void fk_read_counted_stacks(fk_reader *reader, fk_frame_parser *parse, bool keeps_offsets)
 {
-    fk_line_cache cache = {0};
+    fk_line_cache cache = {.ignores_offset = !keeps_offsets};
     fk_place stack_start = {0};
 
     for (;;) {

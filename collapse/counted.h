@@ -8,7 +8,7 @@
  * no frame. For the same line and `is_leaf` it must push the same frames, since they are cached. */
 typedef bool fk_frame_parser(fk_reader *reader, fk_text line, bool is_leaf);
 
-void fk_read_counted_stacks(fk_reader *reader, fk_frame_parser *parse);
+void fk_read_counted_stacks(fk_reader *reader, fk_frame_parser *parse, bool keeps_offsets);
 
 bool fk_is_count_line(fk_text line);
 

@@ -102,7 +102,8 @@ static bool parse_frame(fk_reader *reader, fk_text line, bool is_leaf)
 
 static void read_dtrace(fk_reader *reader)
 {
-    fk_read_counted_stacks(reader, parse_frame);
+    const dtrace_state *state = reader->state;
+    fk_read_counted_stacks(reader, parse_frame, state->include_offset);
 }
 
 static bool recognise_dtrace(fk_text head)

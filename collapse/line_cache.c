@@ -1,24 +1,65 @@
 #include "collapse/line_cache.h"
 
 #include "core/hash.h"
+#include "core/scan.h"
 
 enum { MAX_WORDS = (8 << 20) / sizeof(uint32_t) };
 
-/* An entry's words. Its names come next, and then its text. Keeping them together makes a hit cost
- * one miss in the processor's cache, and a run of new lines none when they come again. */
-enum { NEXT, LENGTH, NAME_COUNT, NAMES };
+/* A line is COLUMN stem OFFSET rest, where the two in capitals do not matter. */
+typedef struct key {
+    uint32_t column; /* its length, or 0 if there is none */
+    bool has_offset; /* then the stem ends in "+0x" */
+    fk_text stem, rest;
+} key;
 
-static fk_text text_of(const uint32_t *entry)
+/* An entry's words. Its names come next, and then its stem and rest. Keeping them together makes a
+ * hit cost one miss in the processor's cache, and a run of new lines none when they come again. */
+enum { NEXT, COLUMN, HAS_OFFSET, STEM_LENGTH, REST_LENGTH, NAME_COUNT, NAMES };
+
+static key key_of_entry(const uint32_t *entry)
 {
-    return (fk_text){(const char *)(entry + NAMES + entry[NAME_COUNT]), entry[LENGTH]};
+    const char *text = (const char *)(entry + NAMES + entry[NAME_COUNT]);
+    return (key){entry[COLUMN],
+                 entry[HAS_OFFSET],
+                 {text, entry[STEM_LENGTH]},
+                 {text + entry[STEM_LENGTH], entry[REST_LENGTH]}};
 }
 
-static uint32_t find(const fk_line_cache *cache, fk_text line, uint32_t hash)
+static inline bool has_address_column(fk_text line)
+{
+    return line.length >= FK_ADDRESS_COLUMN && fk_is_address_column(line.data);
+}
+
+static key key_of_line(const fk_line_cache *cache, fk_text line)
+{
+    key k = {.column = cache->ignores_address && has_address_column(line) ? FK_ADDRESS_COLUMN : 0};
+    k.stem = fk_tail(line, k.column);
+    k.rest = FK_TEXT("");
+    size_t plus = cache->ignores_offset ? fk_find(k.stem, "+0x") : FK_NOWHERE;
+    if (plus != FK_NOWHERE) {
+        fk_text rest = fk_tail(k.stem, plus + 3);
+        if ((k.has_offset = fk_take_while(&rest, fk_is_hex_digit).length > 0)) {
+            k.stem.length = plus + 3;
+            k.rest = rest;
+        }
+    }
+    return k;
+}
+
+static uint32_t hash_of(key k)
+{
+    return fk_hash(k.stem) + 31 * fk_hash(k.rest);
+}
+
+static uint32_t find(const fk_line_cache *cache, key k, uint32_t hash)
 {
     fk_probe probe = fk_index_probe(&cache->index, hash);
-    for (uint32_t id; fk_probe_next(&probe, &id);)
-        if (fk_equal(text_of(cache->words.items + id), line))
+    for (uint32_t id; fk_probe_next(&probe, &id);) {
+        key known = key_of_entry(cache->words.items + id);
+        if (known.column == k.column && known.has_offset == k.has_offset &&
+            fk_equal(known.stem, k.stem) && fk_equal(known.rest, k.rest))
             return id;
+    }
     return 0;
 }
 
@@ -29,17 +70,26 @@ static void follow(fk_line_cache *cache, uint32_t id)
     cache->last = id;
 }
 
+static bool take_same(fk_text *text, fk_text expected)
+{
+    return fk_equal(fk_take(text, expected.length), expected);
+}
+
 /* Takes the next line and gives its entry, if it is the one that followed last time. */
 static uint32_t take_expected(const fk_line_cache *cache, fk_reader *reader)
 {
     uint32_t id = cache->last ? cache->words.items[cache->last + NEXT] : 0;
     if (!id)
         return 0;
-    fk_text expected = text_of(cache->words.items + id), unread = reader->unread;
-    if (unread.length <= expected.length || unread.data[expected.length] != '\n' ||
-        memcmp(unread.data, expected.data, expected.length) != 0)
+    key k = key_of_entry(cache->words.items + id);
+    fk_text text = reader->unread;
+    fk_take(&text, k.column);
+    if (!take_same(&text, k.stem) ||
+        (k.has_offset && !fk_take_while(&text, fk_is_hex_digit).length) ||
+        !take_same(&text, k.rest) || !fk_take_prefix(&text, "\n") ||
+        (k.column && !has_address_column(reader->unread)))
         return 0;
-    reader->unread = fk_tail(unread, expected.length + 1);
+    reader->unread = text;
     reader->place.line++;
     return id;
 }
@@ -48,11 +98,15 @@ bool fk_next_new_line(fk_line_cache *cache, fk_reader *reader, fk_text *line)
 {
     while (!reader->failed) {
         uint32_t id = take_expected(cache, reader);
-        if (!id && !fk_next_line(reader, line))
-            break;
-        if (!id && (!line->length || !(id = find(cache, *line, fk_hash(*line)))))
-            return true;
-        follow(cache, id);
+        if (!id) {
+            if (!fk_next_line(reader, line))
+                return false;
+            key k = key_of_line(cache, *line);
+            if (!line->length || !(id = find(cache, k, hash_of(k))))
+                return true;
+            follow(cache, id);
+        }
+        cache->last = id;
         const uint32_t *entry = cache->words.items + id;
         for (uint32_t i = 0; i < entry[NAME_COUNT]; i++)
             fk_push_name(reader, entry[NAMES + i]);
@@ -60,12 +114,23 @@ bool fk_next_new_line(fk_line_cache *cache, fk_reader *reader, fk_text *line)
     return false;
 }
 
+/* What looks like an offset may be part of a name after all, and then it does matter. */
+static bool has_offset_in_name(const fk_reader *reader, size_t first)
+{
+    for (size_t i = first; i < reader->frames.count; i++)
+        if (fk_contains(fk_name_text(&reader->profile->names, reader->frames.items[i]), "+0x"))
+            return true;
+    return false;
+}
+
 void fk_cache_remember(fk_line_cache *cache, const fk_reader *reader, fk_text line, size_t first)
 {
+    key k = key_of_line(cache, line);
     size_t name_count = reader->frames.count - first;
-    size_t size = NAMES + name_count + line.length / sizeof(uint32_t) + 1;
-    uint32_t hash = fk_hash(line);
-    if (size > MAX_WORDS / 16 || find(cache, line, hash))
+    size_t size = NAMES + name_count + (k.stem.length + k.rest.length) / sizeof(uint32_t) + 1;
+    uint32_t hash = hash_of(k);
+    if (size > MAX_WORDS / 16 || (k.has_offset && has_offset_in_name(reader, first)) ||
+        find(cache, k, hash))
         return;
     if (!cache->words.count || cache->words.count + size > MAX_WORDS) {
         fk_index_free(&cache->index);
@@ -78,11 +143,16 @@ void fk_cache_remember(fk_line_cache *cache, const fk_reader *reader, fk_text li
     cache->words.count += size;
     uint32_t *entry = cache->words.items + id;
     entry[NEXT] = 0;
-    entry[LENGTH] = (uint32_t)line.length;
+    entry[COLUMN] = k.column;
+    entry[HAS_OFFSET] = k.has_offset;
+    entry[STEM_LENGTH] = (uint32_t)k.stem.length;
+    entry[REST_LENGTH] = (uint32_t)k.rest.length;
     entry[NAME_COUNT] = (uint32_t)name_count;
     for (size_t i = 0; i < name_count; i++)
         entry[NAMES + i] = reader->frames.items[first + i];
-    memcpy(entry + NAMES + name_count, line.data, line.length);
+    char *text = (char *)(entry + NAMES + name_count);
+    memcpy(text, k.stem.data, k.stem.length);
+    memcpy(text + k.stem.length, k.rest.data, k.rest.length);
     fk_index_insert(&cache->index, hash, id);
     follow(cache, id);
 }

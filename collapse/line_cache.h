@@ -11,6 +11,10 @@
 
 /* All zeros is an empty cache. It serves one reader. */
 typedef struct fk_line_cache {
+    /* Set these if a line's frames do not depend on perf's address column, or on a "+0xOFFSET".
+     * There is then an entry for each function, not for each instruction. */
+    bool ignores_address, ignores_offset;
+
     FK_ARRAY(uint32_t) words; /* the entries, end to end, each known by its first word's number */
     fk_index index;
     uint32_t last; /* the entry of the line before, or 0 */

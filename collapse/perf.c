@@ -229,6 +229,9 @@ static void read_perf(fk_reader *reader)
 {
     perf_state *state = reader->state;
     perf_reader self = {.reader = reader, .state = state, .event = state->event_filter};
+    bool uses_address = state->naming.addrs || state->naming.expand_inlined;
+    self.caches[0] = self.caches[1] =
+        (fk_line_cache){.ignores_address = !uses_address, .ignores_offset = !uses_address};
     for (fk_text line; next_line(&self, &line);)
         read_line(&self, line);
     end_sample(&self);

@@ -36,7 +36,7 @@ static bool parse_frame(fk_reader *reader, fk_text line, bool is_leaf)
 
 static void read_stap(fk_reader *reader)
 {
-    fk_read_counted_stacks(reader, parse_frame);
+    fk_read_counted_stacks(reader, parse_frame, false);
 }
 
 static bool is_frame(fk_text line)

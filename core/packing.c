@@ -1,13 +1,18 @@
 #include "core/packing.h"
 
+#include "core/scan.h"
+
 /* The first half ends a number, and the second says that more follows. */
 static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 void fk_put_packed(fk_buffer *buffer, fk_count number)
 {
+    enum { LONGEST = 26 };
+    char *start = fk_buffer_room(buffer, LONGEST), *at = start;
     for (; number >= 32; number >>= 5)
-        fk_put_byte(buffer, digits[32 + (int)(number & 31)]);
-    fk_put_byte(buffer, digits[(int)number]);
+        *at++ = digits[32 + (int)(number & 31)];
+    *at++ = digits[(int)number];
+    buffer->length += (size_t)(at - start);
 }
 
 bool fk_take_packed(fk_text *text, fk_count *number)
@@ -24,15 +29,10 @@ bool fk_take_packed(fk_text *text, fk_count *number)
     return false;
 }
 
-static bool is_harmless(char c)
-{
-    return c >= ' ' && c <= '~' && c != '%' && c != '&' && c != '<' && c != '>';
-}
-
 void fk_put_encoded(fk_buffer *buffer, fk_text text)
 {
     for (;;) {
-        fk_put(buffer, fk_take_while(&text, is_harmless));
+        fk_put(buffer, fk_take(&text, fk_unmarked_length(text, '%')));
         if (!text.length)
             return;
         unsigned char byte = (unsigned char)fk_take(&text, 1).data[0];

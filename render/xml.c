@@ -1,16 +1,12 @@
 #include "render/xml.h"
 
+#include "core/scan.h"
 #include "core/utf8.h"
 
 static const struct {
     char character;
     const char *reference;
 } named[] = {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}, {'\'', "&apos;"}};
-
-static bool is_plain(char c)
-{
-    return c >= ' ' && c <= '~' && c != '&' && c != '<' && c != '>' && c != '"';
-}
 
 static void put_character(fk_buffer *out, uint32_t character, fk_charset charset)
 {
@@ -37,7 +33,7 @@ static void put_special(fk_buffer *out, uint32_t character, fk_charset charset)
 void fk_put_xml(fk_buffer *out, fk_text text, fk_charset charset)
 {
     for (;;) {
-        fk_put(out, fk_take_while(&text, is_plain));
+        fk_put(out, fk_take(&text, fk_unmarked_length(text, '"')));
         if (!text.length)
             return;
         put_special(out, fk_take_character(&text), charset);
