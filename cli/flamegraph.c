@@ -46,6 +46,7 @@ static int run(cli_arguments *arguments, fk_log *log)
         fk_warn(log, "--normalize has no effect without two profiles to compare");
     if (ok && arguments->normalize)
         fk_normalize_finely(profile);
+    arguments->render.threads = arguments->collapse.threads;
     ok = ok && fk_put_flame_graph(output, profile, &arguments->render, log);
     fk_profile_free(profile);
     return cli_output_close(ok, log) ? CLI_SUCCESS : CLI_ERROR;

@@ -1,9 +1,9 @@
 #include "cli/progress.h"
 
+#include "core/thread.h"
 #include "core/unit.h"
 #include "core/utf8.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
@@ -63,8 +63,7 @@ static void *tick(void *unused)
 void cli_progress_start(const char *program_name)
 {
     meter.program_name = program_name;
-    meter.is_running =
-        isatty(STDERR_FILENO) && pthread_create(&meter.thread, NULL, tick, NULL) == 0;
+    meter.is_running = isatty(STDERR_FILENO) && fk_start_thread(&meter.thread, tick, NULL);
 }
 
 void cli_progress(const char *name, uint64_t position, uint64_t size)

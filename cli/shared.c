@@ -13,7 +13,7 @@ static const fk_option general_options[] = {
     {"compat", FK_FLAG, CLI_FIELD(collapse.compat), NULL,
      "spell frames exactly as the tool that this replaces does"},
     {"threads", FK_INTEGER, CLI_FIELD(collapse.threads), "N",
-     "read with this many threads (default: one for each processor, up to 8)"},
+     "use at most this many threads (default: one for each processor, up to 8)"},
     {"quiet", FK_FLAG, CLI_FIELD(quiet), NULL, "print errors only", 0, 'q'},
     {"help", FK_FLAG, CLI_FIELD(help), NULL, "show the options", FK_LEGACY, 'h'},
     {"version", FK_FLAG, CLI_FIELD(version), NULL, "show the version"},

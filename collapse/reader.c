@@ -73,19 +73,5 @@ fk_node_id fk_take_frames(fk_reader *reader, fk_node_id base)
 
 void fk_add_stack(fk_reader *reader, fk_count count)
 {
-    /* One sample mostly starts like the last, and that part needs no look-ups. */
-    fk_tree *tree = &reader->profile->tree;
-    const fk_name *frames = reader->frames.items;
-    size_t depth = reader->frames.count, shared = 0, limit = FK_MIN(depth, reader->last_path.count);
-    FK_RESERVE(reader->last_path, depth);
-    fk_node_id *path = reader->last_path.items;
-    while (shared < limit && fk_tree_node(tree, path[shared])->name == frames[depth - 1 - shared])
-        shared++;
-
-    fk_node_id node = shared ? path[shared - 1] : FK_ROOT;
-    for (size_t i = shared; i < depth; i++)
-        path[i] = node = fk_tree_child(tree, node, frames[depth - 1 - i]);
-    reader->last_path.count = depth;
-    reader->frames.count = 0;
-    fk_add_at(reader, node, count);
+    fk_add_at(reader, fk_take_frames(reader, FK_ROOT), count);
 }

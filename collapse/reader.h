@@ -32,8 +32,6 @@ typedef struct fk_reader {
     fk_buffer scratch; /* for the format to build names in */
     uint64_t records;  /* things understood, kept or not; a file with none is refused */
 
-    FK_ARRAY(fk_node_id) last_path; /* from the root, of the stack last added */
-
     fk_place place; /* of the line last read */
     fk_skips skips;
     bool failed;

@@ -1,16 +1,10 @@
 #include "collapse/workers.h"
 
-#include <inttypes.h>
-#include <sched.h>
-#include <unistd.h>
+#include "core/thread.h"
 
-enum {
-    BLOCK_SIZE = 256 << 10,
-    /* Reading is serial, so more threads than this mostly wait, and each holds a profile. */
-    USUAL_MAX_THREADS = 8,
-    MAX_THREADS = 256,
-    THREAD_STACK_SIZE = 256 << 10,
-};
+#include <inttypes.h>
+
+enum { BLOCK_SIZE = 256 << 10 };
 
 typedef struct worker {
     fk_reader reader;
@@ -18,26 +12,11 @@ typedef struct worker {
     pthread_t thread;
 } worker;
 
-static size_t processor_count(void)
-{
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
-        return (size_t)CPU_COUNT(&allowed);
-#endif
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online > 0 ? (size_t)online : 1;
-}
-
 static size_t useful_threads(const fk_work *work, const fk_feed *feed, const fk_profile *profile)
 {
     if (!work->format->cut || profile->is_timeline)
         return 1;
-    size_t threads = FK_MIN(work->threads, MAX_THREADS);
-    if (!threads) {
-        threads = processor_count();
-        threads = FK_MIN(threads, USUAL_MAX_THREADS);
-    }
+    size_t threads = fk_thread_count(work->threads);
     uint64_t blocks = feed->input->size / feed->block_size + 1;
     return feed->input->size && blocks < threads ? (size_t)blocks : threads;
 }
@@ -50,21 +29,15 @@ static void *run(void *argument)
     fk_buffer_free(&self->reader.block);
     fk_buffer_free(&self->reader.scratch);
     free(self->reader.frames.items);
-    free(self->reader.last_path.items);
     return NULL;
 }
 
 /* Starts a copy of `model` with a profile of its own. */
 static bool start_helper(worker *helper, const worker *model)
 {
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0)
-        return false;
-    pthread_attr_setstacksize(&attributes, THREAD_STACK_SIZE);
     *helper = *model;
     helper->reader.profile = fk_profile_new();
-    bool started = pthread_create(&helper->thread, &attributes, run, helper) == 0;
-    pthread_attr_destroy(&attributes);
+    bool started = fk_start_thread(&helper->thread, run, helper);
     if (!started)
         fk_profile_free(helper->reader.profile);
     return started;
@@ -115,6 +88,9 @@ bool fk_run_workers(const fk_work *work, fk_input *input, fk_profile *profile, f
     size_t threads = useful_threads(work, &feed, profile);
     feed.cut = threads > 1 ? work->format->cut : NULL;
     fk_feed_start(&feed);
+    if (threads == 1 && input->is_file && input->is_decoded && !input->size &&
+        fk_thread_count(work->threads) > 1)
+        input->stream = fk_read_ahead_stream(input->stream);
 
     worker *workers = fk_alloc(threads, sizeof *workers);
     workers[0] = (worker){.format = work->format,

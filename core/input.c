@@ -59,6 +59,7 @@ static fk_input *decode(fk_input *input, fk_log *log)
         if (!next)
             return input;
         input->stream = next(input->stream);
+        input->is_decoded = true;
         input->path = NULL;
         input->size = 0;
     }
@@ -91,6 +92,7 @@ fk_input *fk_input_open(const char *path, fk_progress *progress, fk_log *log)
     input->progress = progress;
     struct stat status;
     if (fstat(fd, &status) == 0 && S_ISREG(status.st_mode)) {
+        input->is_file = true;
         input->path = is_standard ? NULL : path;
         input->size = (uint64_t)status.st_size;
     }

@@ -11,6 +11,7 @@ typedef struct fk_input {
     const char *path; /* set if the bytes are those of a regular file, which can be opened again */
     fk_buffer head;   /* the first bytes, to recognise the format by; reading gives them too */
     bool is_blank;    /* there is nothing in it but white space */
+    bool is_file, is_decoded; /* whether it comes from a regular file, and through a decoder */
     fk_stream *stream;
     uint64_t position;     /* bytes read so far */
     uint64_t size;         /* bytes in all, or 0 if unknown */

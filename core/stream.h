@@ -29,3 +29,7 @@ fk_stream *fk_gzip_stream(fk_stream *below);
 fk_stream *fk_zstd_stream(fk_stream *below);
 fk_stream *fk_utf16_stream(fk_stream *below);    /* from its byte order mark, to UTF-8 */
 fk_stream *fk_cr_to_lf_stream(fk_stream *below); /* for lines that end in CR alone */
+
+/* Reads `below` on another thread, or is `below` itself if none starts. Closing waits for a read
+ * that is under way, so it is not for pipes. */
+fk_stream *fk_read_ahead_stream(fk_stream *below);

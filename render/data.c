@@ -1,14 +1,22 @@
 /* Packs the profile into the SVG, as docs/svg-data.md describes. The script draws from this, so
  * frames too narrow for the static picture appear on zooming; collapse/svg.c reads it back. */
 #include "core/packing.h"
+#include "core/thread.h"
 #include "render/picture.h"
 
 /* Keeps a browser quick, and is under the 10 MB of text that libxml2 takes by default. */
 #define MAX_DATA_MIB 8
 #define MAX_DATA ((size_t)MAX_DATA_MIB << 20)
 
-typedef struct packer {
+/* With fewer boxes, a thread costs more than it saves. */
+enum { BOXES_WORTH_A_THREAD = 5000 };
+
+typedef struct fk_packer {
     fk_picture *picture;
+    bool has_thread;
+    pthread_t thread;
+    fk_picture own_picture; /* for the thread, since colours are cached as they are needed */
+
     const fk_layout *layout;
     fk_count step;  /* divides every count */
     bool *is_kept;  /* for each box; if one is kept, so are those below it */
@@ -242,34 +250,66 @@ static void put_section(fk_output *output, const char *name, fk_buffer *section)
     fk_buffer_free(section);
 }
 
-void fk_put_data(fk_output *output, fk_picture *picture, fk_log *log)
+static void *pack_within_limit(void *argument)
 {
+    packer *self = argument;
+    const fk_picture *picture = self->picture;
     const fk_profile *profile = picture->profile;
-    packer self = {.picture = picture, .layout = &picture->main.layout};
-    self.step =
+    self->step =
         greatest_common_divisor(profile->total, profile->counts.items, profile->counts.count);
-    self.step = greatest_common_divisor(self.step, profile->befores.items, profile->befores.count);
-    self.numbers = fk_alloc(fk_names_count(&profile->names), sizeof *self.numbers);
-    self.is_kept = fk_alloc(self.layout->boxes.count, sizeof *self.is_kept);
-    for (size_t i = 0; i < self.layout->boxes.count; i++)
-        self.is_kept[i] = !picture->options.minwidth ||
-                          weight_of(&self, &self.layout->boxes.items[i]) >= picture->min_count;
+    self->step =
+        greatest_common_divisor(self->step, profile->befores.items, profile->befores.count);
+    self->numbers = fk_alloc(fk_names_count(&profile->names), sizeof *self->numbers);
+    self->is_kept = fk_alloc(self->layout->boxes.count, sizeof *self->is_kept);
+    for (size_t i = 0; i < self->layout->boxes.count; i++)
+        self->is_kept[i] = !picture->options.minwidth ||
+                           weight_of(self, &self->layout->boxes.items[i]) >= picture->min_count;
 
-    size_t size = pack(&self);
+    size_t size = pack(self);
     if (size > MAX_DATA)
-        shrink(&self, size);
-    if (self.dropped)
+        shrink(self, size);
+    free(self->numbers);
+    free(self->is_kept);
+    return NULL;
+}
+
+fk_packer *fk_start_packing(fk_picture *picture)
+{
+    const fk_render_options *options = &picture->options;
+    packer *self = fk_alloc(1, sizeof *self);
+    *self = (packer){.picture = picture, .layout = &picture->main.layout};
+    /* Random and stored colours depend on the frames, which must then come first. */
+    if (options->random || options->consistent_palette ||
+        self->layout->boxes.count < BOXES_WORTH_A_THREAD ||
+        fk_thread_count((size_t)options->threads) == 1)
+        return self;
+
+    self->own_picture = *picture;
+    self->own_picture.name_colors =
+        fk_alloc_zeroed(fk_names_count(&picture->profile->names), sizeof(uint32_t));
+    self->picture = &self->own_picture;
+    self->has_thread = fk_start_thread(&self->thread, pack_within_limit, self);
+    return self;
+}
+
+void fk_put_data(fk_output *output, fk_packer *self, fk_log *log)
+{
+    if (self->has_thread)
+        pthread_join(self->thread, NULL);
+    else
+        pack_within_limit(self);
+    if (self->dropped)
         fk_warn(log,
                 "the data for zooming is capped at %d MiB, so the %zu lightest of %zu frames are "
                 "left out",
-                MAX_DATA_MIB, self.dropped, self.layout->boxes.count);
+                MAX_DATA_MIB, self->dropped, self->layout->boxes.count);
 
     fk_put_string(&output->buffer, "<metadata id=\"profile\">");
-    put_settings(&output->buffer, &self);
-    put_section(output, "names", &self.names);
-    put_section(output, "attributes", &self.dresses);
-    put_section(output, "stacks", &self.stacks);
+    put_settings(&output->buffer, self);
+    put_section(output, "names", &self->names);
+    put_section(output, "attributes", &self->dresses);
+    put_section(output, "stacks", &self->stacks);
     fk_put_string(&output->buffer, "\n</metadata>\n");
-    free(self.numbers);
-    free(self.is_kept);
+    free(self->own_picture.name_colors);
+    free(self);
 }

@@ -155,8 +155,9 @@ void fk_put_document(fk_output *output, fk_picture *picture, fk_log *log)
         put_legend(out, picture);
     if (picture->removed.layout.strips)
         put_removed_outline(out, picture);
+    fk_packer *packer = fk_start_packing(picture);
     fk_put_frames(output, picture);
-    fk_put_data(output, picture, log);
+    fk_put_data(output, packer, log);
     fk_put_string(out, "</svg>\n");
 }
 

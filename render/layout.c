@@ -33,6 +33,7 @@ void fk_layout_build(fk_layout *layout, const fk_profile *profile, const uint32_
     fk_walk walk = {0};
     FK_ARRAY(size_t) open = {0}; /* the boxes that the last strip is in, by depth */
     size_t *owners = profile->is_differential ? fk_alloc(count, sizeof *owners) : NULL;
+    FK_RESERVE(layout->boxes, profile->tree.nodes.count);
     FK_PUSH(layout->boxes, (fk_box){.node = FK_ROOT});
     FK_PUSH(open, 0);
 

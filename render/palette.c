@@ -194,9 +194,14 @@ static double next_random(uint64_t *state)
 
 static double from_sum(fk_text name)
 {
-    uint32_t sum = 0;
-    while (name.length)
-        sum += fk_take_character(&name);
+    uint32_t sum = 0, all_bits = 0;
+    for (size_t i = 0; i < name.length; i++) {
+        sum += (unsigned char)name.data[i];
+        all_bits |= (unsigned char)name.data[i];
+    }
+    if (all_bits >= 0x80) /* not ASCII, so bytes are not characters */
+        for (sum = 0; name.length;)
+            sum += fk_take_character(&name);
     uint64_t state = (uint64_t)sum << 16 | 0x330E; /* srand48 */
     return next_random(&state);
 }

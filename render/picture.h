@@ -72,4 +72,10 @@ fk_text fk_box_name(const fk_picture *picture, const fk_area *area,
 void fk_put_comparison(fk_buffer *out, const fk_picture *picture, fk_count before, fk_count after);
 
 /* render/data.c: the profile itself, for the script and for reading back. */
-void fk_put_data(fk_output *output, fk_picture *picture, fk_log *log);
+typedef struct fk_packer fk_packer;
+
+/* Starts packing, on another thread if that helps, so that the frames can be written meanwhile. */
+fk_packer *fk_start_packing(fk_picture *picture);
+
+/* Writes the result, and frees `packer`. */
+void fk_put_data(fk_output *output, fk_packer *packer, fk_log *log);

@@ -24,6 +24,7 @@ typedef struct fk_render_options {
 
     /* For a differential: tell the whole story, with vanished paths, both counts and a legend. */
     bool is_comparison;
+    long threads; /* at most; 0 follows the processors */
 } fk_render_options;
 
 extern const fk_render_options fk_render_defaults;

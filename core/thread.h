@@ -1,0 +1,12 @@
+/* Threads are only ever a way to go faster, so whoever starts one can also do without. */
+#pragma once
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+/* How many to use when `asked` for that many, where 0 follows the processors. */
+size_t fk_thread_count(size_t asked);
+
+/* The thread has a small stack: nothing here recurses. */
+bool fk_start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
