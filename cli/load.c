@@ -2,7 +2,7 @@
 
 #include "cli/console.h"
 #include "cli/progress.h"
-#include "collapse/stable.h"
+#include "core/stable.h"
 
 #include <unistd.h>
 
@@ -54,7 +54,7 @@ bool cli_load_pair(fk_profile *profile, const cli_arguments *arguments, bool nee
         return fk_fail(log, "%s: no stack is left to compare after --only, --focus and --exclude",
                        paths[profile->before_total != 0]);
     if (arguments->strip_hex)
-        fk_profile_rename(profile, fk_strip_hex, NULL);
+        fk_strip_hex(profile);
     end_loading(arguments);
     return true;
 }

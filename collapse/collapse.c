@@ -142,15 +142,13 @@ static bool read_any_input(run *run, fk_input *input)
 
 static bool describe_counts(const run *run, const used_format *used)
 {
-    fk_about about = {0}, *known = &run->profile->about;
+    fk_about about = {0};
+    if (used->row->format->measure)
+        snprintf(about.measure, sizeof about.measure, "%s", used->row->format->measure);
     if (used->row->format->finish)
         used->row->format->finish(used->state, &about, run->log);
-    if (about.measure[0] && known->measure[0] && strcmp(about.measure, known->measure) != 0)
-        return fk_fail(run->log, "%s: " FK_MIXED_UNITS, used->first_file, about.measure,
-                       known->measure);
-    if (!known->measure[0] && (about.measure[0] || about.countname[0]))
-        *known = about;
-    return true;
+    return fk_about_add(&run->profile->about, &about, run->log) ||
+           fk_fail(run->log, "%s: %s", used->first_file, run->log->error);
 }
 
 static bool collect_table(const run *run, const used_format *used)

@@ -95,4 +95,5 @@ const fk_format fk_elfutils_format = {
     .options = options,
     .recognise = recognise_elfutils,
     .read = read_elfutils,
+    .measure = "samples",
 };

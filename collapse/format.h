@@ -29,6 +29,9 @@ typedef struct fk_format {
      * what came before, or 0 if there is none. */
     size_t (*cut)(fk_text lines);
 
+    /* What the counts are, if that never varies. */
+    const char *measure;
+
     /* After the last file: reports what was left out, and says what the counts mean. */
     void (*finish)(void *state, fk_about *about, fk_log *log);
 
@@ -41,10 +44,6 @@ typedef struct fk_format {
     /* Recordings are often killed mid-write: keep the whole lines and warn, rather than fail. */
     bool survives_cut;
 } fk_format;
-
-/* The cause to give when two measures differ: this input's, then the other's. */
-#define FK_MIXED_UNITS \
-    "it counts %s, but the other input counts %s; different units cannot be mixed"
 
 typedef struct fk_format_row {
     const char *name;

@@ -58,4 +58,5 @@ const fk_format fk_gdb_format = {
         "stackcollapse-gdb out.gdb | flamegraph > threads.svg",
     .recognise = recognise_gdb,
     .read = read_gdb,
+    .measure = "samples",
 };

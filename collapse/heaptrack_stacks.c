@@ -1,7 +1,7 @@
 /* From heaptrack's traces to named stacks. */
-#include "collapse/demangle.h"
 #include "collapse/heaptrack.h"
 #include "collapse/symbol.h"
+#include "core/demangle.h"
 
 #include <inttypes.h>
 

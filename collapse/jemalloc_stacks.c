@@ -1,7 +1,7 @@
 /* From a dump's addresses to named stacks. */
 #include "collapse/allocator.h"
-#include "collapse/demangle.h"
 #include "collapse/jemalloc.h"
+#include "core/demangle.h"
 
 #include <inttypes.h>
 

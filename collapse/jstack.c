@@ -160,4 +160,5 @@ const fk_format fk_jstack_format = {
     .options = options,
     .recognise = recognise_jstack,
     .read = read_jstack,
+    .measure = "samples",
 };

@@ -3,7 +3,7 @@
 #include "core/hash.h"
 #include "core/scan.h"
 
-enum { MAX_WORDS = (8 << 20) / sizeof(uint32_t) };
+enum { MAX_WORDS = (8 << 20) / sizeof(uint32_t), MAX_ENTRIES = 1 << 16, REST_FACTOR = 8 };
 
 /* A line is COLUMN stem OFFSET rest, where the two in capitals do not matter. */
 typedef struct key {
@@ -96,6 +96,8 @@ static uint32_t take_expected(const fk_line_cache *cache, fk_reader *reader)
 
 bool fk_next_new_line(fk_line_cache *cache, fk_reader *reader, fk_text *line)
 {
+    if (cache->resting)
+        return fk_next_line(reader, line);
     while (!reader->failed) {
         uint32_t id = take_expected(cache, reader);
         if (!id) {
@@ -107,6 +109,7 @@ bool fk_next_new_line(fk_line_cache *cache, fk_reader *reader, fk_text *line)
             follow(cache, id);
         }
         cache->last = id;
+        cache->hits++;
         const uint32_t *entry = cache->words.items + id;
         for (uint32_t i = 0; i < entry[NAME_COUNT]; i++)
             fk_push_name(reader, entry[NAMES + i]);
@@ -123,8 +126,20 @@ static bool has_offset_in_name(const fk_reader *reader, size_t first)
     return false;
 }
 
+static void start_again(fk_line_cache *cache)
+{
+    cache->resting = cache->hits < cache->index.count / 2 ? REST_FACTOR * cache->index.count : 0;
+    cache->hits = cache->last = 0;
+    cache->words.count = 1; /* so that no entry is number 0 */
+    fk_index_free(&cache->index);
+}
+
 void fk_cache_remember(fk_line_cache *cache, const fk_reader *reader, fk_text line, size_t first)
 {
+    if (cache->resting) {
+        cache->resting--;
+        return;
+    }
     key k = key_of_line(cache, line);
     size_t name_count = reader->frames.count - first;
     size_t size = NAMES + name_count + (k.stem.length + k.rest.length) / sizeof(uint32_t) + 1;
@@ -132,11 +147,9 @@ void fk_cache_remember(fk_line_cache *cache, const fk_reader *reader, fk_text li
     if (size > MAX_WORDS / 16 || (k.has_offset && has_offset_in_name(reader, first)) ||
         find(cache, k, hash))
         return;
-    if (!cache->words.count || cache->words.count + size > MAX_WORDS) {
-        fk_index_free(&cache->index);
-        cache->words.count = 1;
-        cache->last = 0;
-    }
+    if (!cache->words.count || cache->words.count + size > MAX_WORDS ||
+        cache->index.count == MAX_ENTRIES)
+        start_again(cache);
 
     uint32_t id = (uint32_t)cache->words.count;
     FK_RESERVE(cache->words, id + size);

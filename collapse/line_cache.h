@@ -4,7 +4,7 @@
  * are tidied only once. And a function is mostly called from the same place, so the next line can
  * be guessed, and confirmed by one comparison without looking for its end or hashing it.
  *
- * The cache is bounded: when full, it starts again. */
+ * The cache is bounded: when full, it starts again, after a rest if it was seldom of use. */
 #pragma once
 
 #include "collapse/reader.h"
@@ -17,7 +17,9 @@ typedef struct fk_line_cache {
 
     FK_ARRAY(uint32_t) words; /* the entries, end to end, each known by its first word's number */
     fk_index index;
-    uint32_t last; /* the entry of the line before, or 0 */
+    size_t hits;    /* since it was last empty */
+    size_t resting; /* for this many more lines */
+    uint32_t last;  /* the entry of the line before, or 0 */
 } fk_line_cache;
 
 /* Like fk_next_line, but passes over the lines that it knows, and pushes their frames. */

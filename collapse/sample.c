@@ -144,4 +144,5 @@ const fk_format fk_sample_format = {
     .options = options,
     .recognise = recognise_sample,
     .read = read_sample,
+    .measure = "samples",
 };

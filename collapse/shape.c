@@ -1,8 +1,8 @@
 #include "collapse/shape.h"
 
-#include "collapse/demangle.h"
-#include "collapse/stable.h"
+#include "core/demangle.h"
 #include "core/folded.h"
+#include "core/stable.h"
 
 #include <regex.h>
 
@@ -129,10 +129,8 @@ bool fk_shape(fk_profile *profile, const fk_shape_options *options, fk_log *log)
 {
     if (options->demangle)
         fk_profile_rename(profile, demangle_name, NULL);
-    if (options->stable_names) {
-        fk_profile_rename(profile, fk_stabilise, NULL);
-        fk_trim_frames(profile); /* cutting "f (.llvm.1)" as if it had arguments leaves "f " */
-    }
+    if (options->stable_names)
+        fk_stabilise_names(profile);
     if (!options->only.count && !options->exclude.count && !options->focus.count &&
         !options->hide.count && !options->merge_recursion)
         return true;

@@ -75,7 +75,7 @@ static void on_text(void *context, fk_text piece)
 static void read_svg(fk_reader *reader)
 {
     svg_reader self = {.reader = reader};
-    fk_about about = {0}, *known = reader->state;
+    fk_about about = {0};
     fk_read_xml(reader, &(fk_xml_handler){on_start, on_end, on_text, &self});
     if (!reader->failed && self.data.length)
         fk_read_svg_data(reader, fk_buffer_text(&self.data), &about);
@@ -84,10 +84,9 @@ static void read_svg(fk_reader *reader)
 
     if (!about.measure[0] && strcmp(about.countname, "bytes") == 0)
         snprintf(about.measure, sizeof about.measure, "bytes");
-    if (about.measure[0] && known->measure[0] && strcmp(about.measure, known->measure) != 0)
-        fk_reader_fail(reader, FK_MIXED_UNITS, about.measure, known->measure);
-    else if (!known->measure[0])
-        *known = about;
+    fk_log log = {0};
+    if (!fk_about_add(reader->state, &about, &log))
+        fk_reader_fail(reader, "%s", log.error);
 
     fk_buffer_free(&self.title);
     fk_buffer_free(&self.data);

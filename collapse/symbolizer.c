@@ -2,7 +2,7 @@
 
 #include "collapse/addr2line.h"
 #include "collapse/debug_file.h"
-#include "collapse/demangle.h"
+#include "core/demangle.h"
 #include "core/map.h"
 
 /* Executable memory that comes from a file. */

@@ -120,4 +120,5 @@ const fk_format fk_xctrace_format = {
         "stackcollapse-xctrace run.xml | flamegraph > cpu.svg",
     .recognise = recognise_xctrace,
     .read = read_xctrace,
+    .measure = "samples",
 };

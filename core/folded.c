@@ -98,3 +98,10 @@ void fk_trim_frames(fk_profile *profile)
     if (has_empty_end(profile))
         fk_profile_edit(profile, drop_empty_end, NULL);
 }
+
+bool fk_write_folded(const fk_profile *profile, FILE *file, fk_log *log)
+{
+    fk_output output = {.file = file, .name = "folded output"};
+    fk_put_folded(&output, profile);
+    return fk_output_finish(&output, log);
+}

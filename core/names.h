@@ -18,6 +18,9 @@ typedef struct fk_names {
 
 fk_name fk_intern(fk_names *names, fk_text text);
 
+/* For each of `others`, its number in `names`. To be released with free(). */
+fk_name *fk_intern_all(fk_names *names, const fk_names *others);
+
 /* FK_NO_NAME if `text` was never interned. */
 fk_name fk_names_find(const fk_names *names, fk_text text);
 

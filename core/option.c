@@ -80,3 +80,23 @@ bool fk_set_option(const fk_option *option, void *target, const char *value, fk_
     }
     return true;
 }
+
+fk_text fk_split_option(const char *option, const char **value)
+{
+    const char *equals = strchr(option, '=');
+    *value = equals ? equals + 1 : NULL;
+    return equals ? (fk_text){option, (size_t)(equals - option)} : fk_text_of(option);
+}
+
+bool fk_set_options(const fk_option *table, void *target, const char *const *options, fk_log *log)
+{
+    for (; options && *options; options++) {
+        const char *value;
+        const fk_option *option = fk_find_option(table, fk_split_option(*options, &value));
+        if (!option)
+            return fk_fail(log, "there is no option \"%s\"", *options);
+        if (!fk_set_option(option, target, value, log))
+            return false;
+    }
+    return true;
+}

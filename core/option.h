@@ -53,5 +53,11 @@ const fk_option *fk_find_option(const fk_option *table, fk_text name);
 /* Parses `value` into the option's field of `target`. Strings are not copied. */
 bool fk_set_option(const fk_option *option, void *target, const char *value, fk_log *log);
 
+/* Splits the public API's "name=value" or "name". The value is then NULL. */
+fk_text fk_split_option(const char *option, const char **value);
+
+/* Applies a list of those, which may be NULL, to `target`. */
+bool fk_set_options(const fk_option *table, void *target, const char *const *options, fk_log *log);
+
 /* Reads an option's number, which may have a fraction and an exponent. */
 bool fk_parse_double(fk_text text, double *value);

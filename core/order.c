@@ -1,78 +1,121 @@
 #include "core/order.h"
 
-/* Part of the tree that is still to be visited. */
-typedef struct part {
-    fk_text name;
-    fk_node_id node;
-    bool is_children; /* all that is above the node; otherwise the stack that ends at it */
-    double weight;
-} part;
+#include "core/sort.h"
 
-typedef FK_ARRAY(part) part_list;
+/* A part of the tree is a node's own stack, or all that is above the node: its children. */
+#define PART(node, is_children) ((size_t)(node)*2 + (is_children))
+#define PART_NODE(part) ((fk_node_id)((part) / 2))
+#define PART_IS_CHILDREN(part) ((part) % 2)
 
-/* The byte at `offset` in the text of the part's stacks, or -1 at the end. */
-static int text_byte(const part *p, size_t offset)
+/* Sibling parts whose texts are the same up to `offset`, and are still to be sorted. */
+typedef struct tie {
+    size_t first, count, offset;
+} tie;
+
+typedef struct sorter {
+    const fk_profile *profile;
+    fk_order order;
+    fk_count *totals;
+    FK_ARRAY(fk_keyed) siblings;
+    FK_ARRAY(tie) ties;
+    FK_ARRAY(size_t) pending; /* parts to visit, the next one last */
+} sorter;
+
+/* Seven bytes of a part's text, and how many of them there are. In text order, the children's
+ * text goes on with a ';'. Otherwise a node's two parts tie, and stay as they were added. */
+enum { KEY_BYTES = 7 };
+
+static uint64_t text_key(const sorter *self, size_t part, size_t offset)
 {
-    if (offset < p->name.length)
-        return (unsigned char)p->name.data[offset];
-    return p->is_children ? ';' : -1;
+    fk_text name = fk_node_text(self->profile, PART_NODE(part));
+    size_t length = name.length + (self->order == FK_ORDER_TEXT && PART_IS_CHILDREN(part));
+    uint64_t key = 0;
+    for (size_t at = offset; at < offset + KEY_BYTES; at++)
+        key = key << 8 | (at < name.length ? (unsigned char)name.data[at] : at < length ? ';' : 0);
+    return key << 8 | FK_MIN(length - offset, KEY_BYTES);
 }
 
-/* Parts are visited from the end of their list, so these sort backwards. */
-
-static int by_text(const void *second, const void *first)
+static size_t shared_length(const sorter *self, const fk_keyed *parts, size_t count, size_t offset)
 {
-    const part *a = first, *b = second;
-    size_t shared = FK_MIN(a->name.length, b->name.length);
-    int order = memcmp(a->name.data, b->name.data, shared);
-    return order ? order : text_byte(a, shared) - text_byte(b, shared);
+    fk_text first = fk_node_text(self->profile, PART_NODE(parts[0].item));
+    if (offset >= first.length)
+        return offset;
+    fk_text shared = fk_tail(first, offset);
+    for (size_t i = 1; i < count && shared.length; i++) {
+        fk_text name = fk_node_text(self->profile, PART_NODE(parts[i].item));
+        fk_take(&name, offset);
+        shared.length = fk_shared_prefix(shared, name);
+    }
+    return offset + shared.length;
 }
 
-static int by_weight_and_name(const void *second, const void *first)
+static void sort_by_text(sorter *self)
 {
-    const part *a = first, *b = second;
-    if (a->node == b->node)
-        return a->is_children - b->is_children;
-    if (a->weight != b->weight)
-        return FK_COMPARE(b->weight, a->weight);
-    return fk_compare(a->name, b->name);
+    FK_PUSH(self->ties, (tie){0, self->siblings.count, 0});
+    while (self->ties.count) {
+        tie next = self->ties.items[--self->ties.count];
+        fk_keyed *parts = self->siblings.items + next.first;
+        next.offset = shared_length(self, parts, next.count, next.offset);
+        for (size_t i = 0; i < next.count; i++)
+            parts[i].key = text_key(self, parts[i].item, next.offset);
+        fk_sort_keyed(parts, next.count);
+
+        for (size_t first = 0, end; first < next.count; first = end) {
+            for (end = first + 1; end < next.count && parts[end].key == parts[first].key;)
+                end++;
+            if (end - first > 1 && (parts[first].key & 0xFF) == KEY_BYTES)
+                FK_PUSH(self->ties,
+                        (tie){next.first + first, end - first, next.offset + KEY_BYTES});
+        }
+    }
 }
 
-static void push_parts(part_list *parts, const fk_profile *profile, fk_node_id id,
-                       const fk_count *totals)
+static void sort_by_weight(sorter *self)
 {
-    const fk_node *node = fk_tree_node(&profile->tree, id);
-    fk_text name = fk_name_text(&profile->names, node->name);
-    double weight = totals ? (double)totals[id] : 0;
-    if (node->first_child)
-        FK_PUSH(*parts, (part){name, id, true, weight});
-    if (node->stack != FK_NO_STACK)
-        FK_PUSH(*parts, (part){name, id, false, weight});
+    for (fk_keyed *part = self->siblings.items; part < self->siblings.items + self->siblings.count;
+         part++)
+        part->key = fk_heaviest_first((double)self->totals[PART_NODE(part->item)]);
+    fk_sort_keyed(self->siblings.items, self->siblings.count);
+}
+
+/* Makes the parts of `first` and its siblings the next to be visited. */
+static void schedule(sorter *self, fk_node_id first)
+{
+    const fk_tree *tree = &self->profile->tree;
+    self->siblings.count = 0;
+    fk_node_id id = first;
+    do {
+        if (fk_tree_node(tree, id)->stack != FK_NO_STACK)
+            FK_PUSH(self->siblings, (fk_keyed){.item = PART(id, false)});
+        if (fk_tree_node(tree, id)->first_child)
+            FK_PUSH(self->siblings, (fk_keyed){.item = PART(id, true)});
+    } while ((id = fk_tree_node(tree, id)->next_sibling));
+
+    if (fk_tree_node(tree, first)->next_sibling && self->siblings.count) {
+        sort_by_text(self);
+        if (self->totals)
+            sort_by_weight(self);
+    }
+    while (self->siblings.count)
+        FK_PUSH(self->pending, self->siblings.items[--self->siblings.count].item);
 }
 
 static void sort_tree(const fk_profile *profile, fk_order order, uint32_t *stacks)
 {
-    const fk_tree *tree = &profile->tree;
-    fk_count *totals = order == FK_ORDER_WEIGHT ? fk_subtree_totals(profile) : NULL;
-    part_list parts = {0};
-
-    push_parts(&parts, profile, FK_ROOT, totals);
-    while (parts.count) {
-        part next = parts.items[--parts.count];
-        const fk_node *node = fk_tree_node(tree, next.node);
-        if (!next.is_children) {
+    sorter self = {profile, order, order == FK_ORDER_WEIGHT ? fk_subtree_totals(profile) : NULL};
+    schedule(&self, FK_ROOT);
+    while (self.pending.count) {
+        size_t part = self.pending.items[--self.pending.count];
+        const fk_node *node = fk_tree_node(&profile->tree, PART_NODE(part));
+        if (PART_IS_CHILDREN(part))
+            schedule(&self, node->first_child);
+        else
             *stacks++ = node->stack;
-            continue;
-        }
-        size_t start = parts.count;
-        for (fk_node_id id = node->first_child; id; id = fk_tree_node(tree, id)->next_sibling)
-            push_parts(&parts, profile, id, totals);
-        if (fk_tree_node(tree, node->first_child)->next_sibling)
-            qsort(parts.items + start, parts.count - start, sizeof(part),
-                  order == FK_ORDER_TEXT ? by_text : by_weight_and_name);
     }
-    free(parts.items);
-    free(totals);
+    free(self.totals);
+    free(self.siblings.items);
+    free(self.ties.items);
+    free(self.pending.items);
 }
 
 uint32_t *fk_sort_stacks(const fk_profile *profile, fk_order order)

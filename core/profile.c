@@ -1,5 +1,7 @@
 #include "core/profile.h"
 
+#include "core/log.h"
+
 fk_profile *fk_profile_new(void)
 {
     fk_profile *profile = fk_alloc_zeroed(1, sizeof *profile);
@@ -22,6 +24,17 @@ void fk_profile_free(fk_profile *profile)
     free_stacks(profile);
     fk_names_free(&profile->names);
     free(profile);
+}
+
+bool fk_about_add(fk_about *about, const fk_about *more, fk_log *log)
+{
+    if (about->measure[0] && more->measure[0] && strcmp(about->measure, more->measure) != 0)
+        return fk_fail(
+            log, "it counts %s, but the other input counts %s; different units cannot be mixed",
+            more->measure, about->measure);
+    if (!about->measure[0] && (more->measure[0] || more->countname[0]))
+        *about = *more;
+    return true;
 }
 
 bool fk_profile_add(fk_profile *profile, fk_node_id node, fk_count count, fk_count before)
@@ -79,9 +92,7 @@ static bool add_stacks(fk_profile *into, const fk_profile *from, const fk_name *
 
 bool fk_profile_merge(fk_profile *into, const fk_profile *from)
 {
-    fk_name *names = fk_alloc(fk_names_count(&from->names), sizeof *names);
-    for (fk_name name = 0; name < fk_names_count(&from->names); name++)
-        names[name] = fk_intern(&into->names, fk_name_text(&from->names, name));
+    fk_name *names = fk_intern_all(&into->names, &from->names);
     bool ok = add_stacks(into, from, names);
     free(names);
     return ok;

@@ -56,6 +56,9 @@ static inline fk_text fk_node_text(const fk_profile *profile, fk_node_id node)
     return fk_name_text(&profile->names, fk_tree_node(&profile->tree, node)->name);
 }
 
+/* Takes over what `more` says, unless `about` knows already. Fails if the measures differ. */
+bool fk_about_add(fk_about *about, const fk_about *more, fk_log *log);
+
 /* Adds to the stack that ends at `node`. Fails, and adds nothing, if a total would pass
  * FK_COUNT_MAX. */
 bool fk_profile_add(fk_profile *profile, fk_node_id node, fk_count count, fk_count before);

@@ -1,6 +1,7 @@
 #include "core/stream.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -35,6 +36,9 @@ static void close_file(fk_stream *stream)
 
 fk_stream *fk_file_stream(int fd)
 {
+#ifdef F_SETPIPE_SZ
+    fcntl(fd, F_SETPIPE_SZ, 1 << 20); /* if it is a pipe, both ends then wake far less often */
+#endif
     file_stream *file = fk_alloc(1, sizeof *file);
     *file = (file_stream){{read_file, close_file}, fd};
     return &file->stream;

@@ -1,6 +1,7 @@
 /* Packs the profile into the SVG, as docs/svg-data.md describes. The script draws from this, so
  * frames too narrow for the static picture appear on zooming; collapse/svg.c reads it back. */
 #include "core/packing.h"
+#include "core/sort.h"
 #include "core/thread.h"
 #include "render/picture.h"
 
@@ -154,34 +155,38 @@ static double weight_of(const packer *self, const fk_box *box)
     return FK_MAX(after, before);
 }
 
-typedef struct candidate {
-    double weight;
-    size_t box;
-} candidate;
-
-/* Of equal weights the lower box comes first, so none is kept without those below it. */
-static int heaviest_first(const void *first, const void *second)
+/* What the data would take at least, without the cost of packing a profile that cannot fit. */
+static size_t least_size(const packer *self)
 {
-    const candidate *a = first, *b = second;
-    return a->weight != b->weight ? FK_COMPARE(b->weight, a->weight) : FK_COMPARE(a->box, b->box);
+    enum { PER_NAME = 7, PER_BOX = 1, PER_RECORD = 3 };
+    const fk_profile *profile = self->picture->profile;
+    bool *is_used = fk_alloc_zeroed(fk_names_count(&profile->names), sizeof *is_used);
+    size_t size = self->layout->boxes.count * PER_BOX + self->layout->strips * PER_RECORD;
+    for (fk_node_id id = 0; id < profile->tree.nodes.count; id++)
+        is_used[fk_tree_node(&profile->tree, id)->name] = true;
+    for (fk_name name = 0; name < fk_names_count(&profile->names); name++)
+        size += is_used[name] ? fk_name_text(&profile->names, name).length + PER_NAME : 0;
+    free(is_used);
+    return size;
 }
 
-/* Drops the lightest of the boxes that are not drawn, until the data fits. */
+/* Drops the lightest of the boxes that are not drawn, until the data fits. Of equal weights the
+ * lower box stays ahead, so none is kept without those below it. */
 static void shrink(packer *self, size_t size)
 {
-    FK_ARRAY(candidate) hidden = {0};
+    FK_ARRAY(fk_keyed) hidden = {0};
     for (size_t i = 1; i < self->layout->boxes.count; i++) {
         double weight = weight_of(self, &self->layout->boxes.items[i]);
         if (self->is_kept[i] && weight < self->picture->min_count)
-            FK_PUSH(hidden, (candidate){weight, i});
+            FK_PUSH(hidden, (fk_keyed){fk_heaviest_first(weight), i});
     }
-    FK_SORT(hidden, heaviest_first);
-    while (size > MAX_DATA && hidden.count) {
-        size_t keep = (size_t)((double)hidden.count * 0.95 * MAX_DATA / (double)size);
+    fk_sort_keyed(hidden.items, hidden.count);
+    do {
+        size_t keep = (size_t)((double)hidden.count * 0.9 * MAX_DATA / (double)size);
         for (; hidden.count > keep; self->dropped++)
-            self->is_kept[hidden.items[--hidden.count].box] = false;
+            self->is_kept[hidden.items[--hidden.count].item] = false;
         size = pack(self);
-    }
+    } while (size > MAX_DATA && hidden.count);
     free(hidden.items);
 }
 
@@ -265,8 +270,8 @@ static void *pack_within_limit(void *argument)
         self->is_kept[i] = !picture->options.minwidth ||
                            weight_of(self, &self->layout->boxes.items[i]) >= picture->min_count;
 
-    size_t size = pack(self);
-    if (size > MAX_DATA)
+    size_t size = picture->options.minwidth ? 0 : least_size(self);
+    if (size > MAX_DATA || (size = pack(self)) > MAX_DATA)
         shrink(self, size);
     free(self->numbers);
     free(self->is_kept);

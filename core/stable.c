@@ -1,6 +1,7 @@
-#include "collapse/stable.h"
+#include "core/stable.h"
 
-#include "collapse/demangle.h"
+#include "core/demangle.h"
+#include "core/folded.h"
 
 /* In a pattern, %d is a run of digits, %x one of hex digits, and %h one of at least 12. %e matches
  * nothing, at the end of a word. At each place in a name, the first rule that matches is applied.
@@ -89,7 +90,7 @@ static void apply(const rule *rules, fk_text name, fk_buffer *out)
     }
 }
 
-bool fk_strip_hex(const void *unused, fk_text name, fk_buffer *out)
+static bool strip_hex(const void *unused, fk_text name, fk_buffer *out)
 {
     (void)unused;
     if (!fk_contains(name, "0x"))
@@ -98,7 +99,7 @@ bool fk_strip_hex(const void *unused, fk_text name, fk_buffer *out)
     return true;
 }
 
-bool fk_stabilise(const void *unused, fk_text name, fk_buffer *out)
+static bool stabilise(const void *unused, fk_text name, fk_buffer *out)
 {
     (void)unused;
     /* Mangled Rust has hashes throughout, which demangling drops. */
@@ -110,4 +111,15 @@ bool fk_stabilise(const void *unused, fk_text name, fk_buffer *out)
     fk_buffer_free(&demangled);
     fk_buffer_free(&stable);
     return true;
+}
+
+void fk_strip_hex(fk_profile *profile)
+{
+    fk_profile_rename(profile, strip_hex, NULL);
+}
+
+void fk_stabilise_names(fk_profile *profile)
+{
+    fk_trim_frames(profile); /* cutting "f (.llvm.1)" as if it had arguments leaves "f " */
+    fk_profile_rename(profile, stabilise, NULL);
 }

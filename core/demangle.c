@@ -1,4 +1,4 @@
-#include "collapse/demangle.h"
+#include "core/demangle.h"
 
 #include "core/folded.h"
 #include "core/utf8.h"

@@ -1,0 +1,11 @@
+add_library(test_support STATIC support/support.c fuzz/targets.c)
+target_link_libraries(test_support PUBLIC flamekit)
+
+if(FLAMEKIT_FUZZ)
+  foreach(target IN LISTS formats ITEMS folded detect render names side-files)
+    add_executable(fuzz-${target} fuzz/libfuzzer.c)
+    target_compile_definitions(fuzz-${target} PRIVATE FUZZ_TARGET="${target}")
+    target_link_libraries(fuzz-${target} PRIVATE test_support -fsanitize=fuzzer)
+  endforeach()
+  return()
+endif()

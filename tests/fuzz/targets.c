@@ -1,0 +1,210 @@
+#include "tests/fuzz/targets.h"
+
+#include "collapse/elf.h"
+#include "collapse/shape.h"
+#include "collapse/suppressions.h"
+#include "collapse/symbol.h"
+#include "core/folded.h"
+#include "diff/normalize.h"
+#include "diff/report.h"
+#include "render/nameattr.h"
+#include "render/palette_map.h"
+#include "tests/support/support.h"
+
+#include <unistd.h>
+
+static void require(bool holds, const char *property)
+{
+    if (!holds) {
+        fprintf(stderr, "failed: %s\n", property);
+        abort();
+    }
+}
+
+/* Each bit of an input's length turns some options on, so that inputs stay plain files. */
+static fk_collapse_options options_for(const char *format, size_t bits, fk_buffer *table)
+{
+    static const fk_setting choices[][4] = {
+        {{"all"}, {"by-thread"}, {"includeoffset"}, {"shorten-pkgs"}},
+        {{"tid"}, {"full-templates"}, {"modules", "no"}, {"include-tname", "no"}},
+        {{"srcline"}, {"counters"}, {"thread", "0"}, {"pid"}},
+        {{"addrs"}, {"flamegraph-cost-type", "leaked"}, {"include-tid"}, {"no-comm"}},
+    };
+    fk_collapse_options options = {.format = format,
+                                   .compat = bits & 1,
+                                   .threads = 1,
+                                   .allows_two_counts = true,
+                                   .table = table};
+    /* An input must not make us open this machine's files. */
+    FK_PUSH(options.settings, (fk_setting){"sysroot", "/dev/null/none"});
+    for (size_t i = 0; i < FK_COUNT_OF(choices); i++)
+        for (size_t n = 0; bits >> (i + 1) & 1 && n < FK_COUNT_OF(choices[i]); n++)
+            FK_PUSH(options.settings, choices[i][n]);
+    return options;
+}
+
+static void check_folded_round_trip(const fk_profile *profile, fk_text folded)
+{
+    fk_log log = {0};
+    fk_profile *again = fk_profile_new();
+    fk_collapse_options options = {.format = "folded", .threads = 1};
+    fk_buffer input = {0};
+    fk_put_string(&input, "start 0\n"); /* so that no name is taken for a file's magic number */
+    fk_put(&input, folded);
+    require(collapse_text(again, fk_buffer_text(&input), &options, &log) == FK_COLLAPSED,
+            "folded output can be read");
+    require(again->total == profile->total, "folded output keeps the total");
+    fk_profile_free(again);
+    fk_buffer_free(&input);
+}
+
+static void fuzz_format(const char *format, fk_text input)
+{
+    fk_buffer table = {0}, alone = {0}, together = {0};
+    fk_collapse_options options = options_for(format, input.length, &table);
+    fk_profile *profile = fk_profile_new(), *threaded = fk_profile_new();
+    fk_log log = {0};
+    fk_collapsed result = collapse_text(profile, input, &options, &log);
+    require(result == FK_COLLAPSED || log.error[0], "a failure has a message");
+
+    /* Few stacks that are very deep make folded text of a size that only slows the fuzzer. */
+    if (result == FK_COLLAPSED && profile->tree.nodes.count < 5000) {
+        check_folded_round_trip(profile, folded_text(&alone, profile));
+        options.threads = 2;
+        options.block_size = 200;
+        if (input.length % 8 == 0 && collapse_text(threaded, input, &options, &log) == FK_COLLAPSED)
+            require(fk_equal(fk_buffer_text(&alone), folded_text(&together, threaded)),
+                    "threads change nothing");
+    }
+    fk_profile_free(profile);
+    fk_profile_free(threaded);
+    free(options.settings.items);
+    fk_buffer_free(&table);
+    fk_buffer_free(&alone);
+    fk_buffer_free(&together);
+}
+
+static void report_on(const fk_profile *profile, size_t bits)
+{
+    fk_summary summary;
+    fk_log log = {0};
+    fk_output output = {.file = fopen("/dev/null", "w"), .name = "report"};
+    fk_summarise(&summary, profile, bits & 1);
+    for (fk_report_style style = FK_REPORT_TEXT; style <= FK_REPORT_JSON; style++)
+        fk_put_report(&output, &summary, style, bits % 3);
+    fk_summary_free(&summary);
+    fk_output_finish(&output, &log);
+    fclose(output.file);
+}
+
+static void fuzz_render(fk_text input)
+{
+    static const char *const palettes[] = {"hot", "java", "js", "chain", "rust", "python", "perl"};
+    size_t bits = input.length;
+    fk_log log = {0};
+    fk_profile *profile = fk_profile_new(), *again = fk_profile_new();
+    profile->is_timeline = bits % 5 == 0;
+    fk_collapse_options reading = {.format = "folded", .threads = 1, .allows_two_counts = true};
+    if (collapse_text(profile, input, &reading, &log) == FK_COLLAPSED && profile->total) {
+        fk_buffer svg = {0};
+        fk_render_options options = fk_render_defaults;
+        char *text = fk_copy_string(fk_head(input, 40));
+        options.title = options.notes = options.countname = options.fonttype = text;
+        options.colors = palettes[bits % FK_COUNT_OF(palettes)];
+        options.hash = bits & 1;
+        options.reverse = bits & 2;
+        options.encoding = bits & 4 ? "US-ASCII" : NULL;
+        options.unit = (int)(bits % 3);
+        options.is_comparison = profile->is_differential && !profile->is_timeline && bits & 8;
+        if (profile->is_differential && !profile->is_timeline) {
+            report_on(profile, bits);
+            (bits & 16 ? fk_normalize_finely : fk_normalize_down)(profile);
+        }
+
+        reading.format = "svg";
+        require(collapse_text(again, svg_text(&svg, profile, &options), &reading, &log) ==
+                    FK_COLLAPSED,
+                "the SVG can be read");
+        require(again->total == profile->total && again->before_total == profile->before_total,
+                "the SVG keeps the totals");
+        free(text);
+        fk_buffer_free(&svg);
+    }
+    fk_profile_free(profile);
+    fk_profile_free(again);
+}
+
+static void fuzz_names(fk_text input)
+{
+    fk_buffer out = {0};
+    fk_put_without_templates(&out, input);
+    require(out.length <= input.length && fk_without_arguments(input).length <= input.length,
+            "tidying only shortens");
+
+    fk_log log = {0};
+    fk_profile *profile = fk_profile_new();
+    fk_text name = fk_head(input, fk_find_byte(input, ';'));
+    name = fk_head(name, fk_find_byte(name, '\n'));
+    fk_profile_add(profile,
+                   fk_tree_child(&profile->tree, FK_ROOT, fk_intern(&profile->names, name)), FK_ONE,
+                   0);
+    fk_shape(profile, &(fk_shape_options){.demangle = input.length & 1, .stable_names = true},
+             &log);
+    fk_text folded = folded_text(&out, profile);
+    require(!fk_has_byte(folded, ';') && fk_count_byte(folded, '\n') == 1,
+            "a name stays one frame");
+    fk_profile_free(profile);
+    fk_buffer_free(&out);
+}
+
+/* The files that options name, and the modules that a heap dump does. */
+static void fuzz_side_files(fk_text input)
+{
+    char path[] = "/tmp/flamekit-fuzz-XXXXXX";
+    int fd = mkstemp(path);
+    require(fd >= 0 && write(fd, input.data, input.length) == (ssize_t)input.length &&
+                close(fd) == 0,
+            "scratch file");
+
+    fk_log log = {0};
+    fk_nameattrs nameattrs = {0};
+    fk_nameattrs_read(&nameattrs, path, &log);
+    fk_nameattrs_free(&nameattrs);
+
+    fk_palette_map map = {0};
+    fk_palette_map_read(&map, path, &log);
+    fk_palette_map_free(&map);
+
+    fk_suppressions suppressions = {0};
+    fk_read_suppressions(&suppressions, path, &log);
+    fk_is_suppressed(&suppressions, fk_head(input, 100));
+    fk_suppressions_free(&suppressions);
+
+    fk_elf *elf = fk_elf_open(path, &log);
+    if (elf) {
+        fk_segment segment;
+        fk_elf_code_at(elf, input.length / 2, &segment);
+        require(fk_elf_symbol_at(elf, input.length).length + fk_elf_build_id(elf).length <=
+                    2 * input.length,
+                "text is within the file");
+        fk_elf_close(elf);
+    }
+    unlink(path);
+}
+
+bool fuzz_target(const char *name, fk_text input)
+{
+    if (strcmp(name, "render") == 0)
+        fuzz_render(input);
+    else if (strcmp(name, "names") == 0)
+        fuzz_names(input);
+    else if (strcmp(name, "side-files") == 0)
+        fuzz_side_files(input);
+    else if (strcmp(name, "detect") == 0)
+        fuzz_format(NULL, input);
+    else if (fk_find_format(name))
+        fuzz_format(name, input);
+    else
+        return false;
+    return true;
+}

@@ -1,0 +1,45 @@
+#include "tests/support/support.h"
+
+fk_collapsed collapse_text(fk_profile *profile, fk_text input, const fk_collapse_options *options,
+                           fk_log *log)
+{
+    fk_input *opened = fk_input_from_stream("input", fk_replay_stream(input, NULL, 0, ""), log);
+    fk_collapsed result = opened ? fk_collapse(profile, opened, options, log) : FK_COLLAPSE_FAILED;
+    fk_input_free(opened);
+    return result;
+}
+
+static FILE *start_capture(fk_buffer *out)
+{
+    fk_buffer_free(out);
+    FILE *file = open_memstream(&out->data, &out->length);
+    if (!file)
+        abort();
+    return file;
+}
+
+static fk_text end_capture(fk_buffer *out, FILE *file, bool ok)
+{
+    fclose(file);
+    out->capacity = out->length;
+    out->length = ok ? out->length : 0;
+    return fk_buffer_text(out);
+}
+
+fk_text folded_text(fk_buffer *out, const fk_profile *profile)
+{
+    fk_log log = {0};
+    FILE *file = start_capture(out);
+    return end_capture(out, file, fk_write_folded(profile, file, &log));
+}
+
+fk_text svg_text(fk_buffer *out, const fk_profile *profile, const fk_render_options *options)
+{
+    fk_log log = {0};
+    fk_profile *copy = fk_profile_copy(profile);
+    fk_output output = {.file = start_capture(out), .name = "memory"};
+    bool drawn = fk_put_flame_graph(&output, copy, options, &log);
+    fk_profile_free(copy);
+    bool written = fk_output_finish(&output, &log);
+    return end_capture(out, output.file, drawn && written);
+}

@@ -1,0 +1,15 @@
+/* Runs the library on text in memory. Shared by the unit tests and the fuzzers. */
+#pragma once
+
+#include "collapse/collapse.h"
+#include "render/render.h"
+
+/* Reads `input` into `profile`, calling it "input". */
+fk_collapsed collapse_text(fk_profile *profile, fk_text input, const fk_collapse_options *options,
+                           fk_log *log);
+
+/* These replace what is in `out`, and return it. */
+fk_text folded_text(fk_buffer *out, const fk_profile *profile);
+
+/* Empty if drawing fails. `profile` is left as it is. */
+fk_text svg_text(fk_buffer *out, const fk_profile *profile, const fk_render_options *options);
