@@ -21,13 +21,44 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 include(GNUInstallDirs)
-include(cmake/dependencies.cmake)
+
+# Finds the libraries, and names the packages of all that are missing in one message.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
+find_package(Threads REQUIRED)
+
+# need(NAME HEADER LIBRARY PACKAGE) makes the target dependency::NAME. LIBRARY may be "".
+function(need name header library package)
+  find_path(${name}_INCLUDE_DIR ${header} PATH_SUFFIXES libxml2)
+  if(library)
+    find_library(${name}_LIBRARY NAMES ${library})
+  endif()
+  if(NOT ${name}_INCLUDE_DIR OR (library AND NOT ${name}_LIBRARY))
+    set(missing_packages ${missing_packages} ${package} PARENT_SCOPE)
+    return()
+  endif()
+  add_library(dependency::${name} INTERFACE IMPORTED)
+  target_include_directories(dependency::${name} INTERFACE ${${name}_INCLUDE_DIR})
+  target_link_libraries(dependency::${name} INTERFACE ${${name}_LIBRARY})
+endfunction()
+
+need(zlib zlib.h z zlib1g-dev)
+need(zstd zstd.h zstd libzstd-dev)
+need(xxhash xxhash.h "" libxxhash-dev)
+need(iberty libiberty/demangle.h iberty libiberty-dev)
+need(yajl yajl/yajl_parse.h yajl libyajl-dev)
+need(xml libxml/parser.h xml2 libxml2-dev)
+
+if(missing_packages)
+  list(JOIN missing_packages " " missing_packages)
+  message(FATAL_ERROR "Libraries are missing. On Debian or Ubuntu, run:\n"
+                      "  sudo apt-get install ${missing_packages}")
+endif()
 
 # Tables leave their last fields out where those are zero. Fused multiplication would move colours
 # and edges by a step on some processors.
 add_compile_options(-Wall -Wextra -Wpedantic -Wconversion -Wformat=2 -Wstrict-prototypes
                     -Wmissing-prototypes -Wvla -Wno-missing-field-initializers -Wno-format-nonliteral
-                    -ffp-contract=off -fvisibility=hidden)
+                    -ffp-contract=off)
 add_compile_definitions(_GNU_SOURCE _DARWIN_C_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 if(FLAMEKIT_WERROR)
@@ -51,8 +82,8 @@ list(JOIN viewer_scripts "|" viewer_script_list)
 add_custom_command(
   OUTPUT viewer.c
   COMMAND ${CMAKE_COMMAND} -DOUTPUT=viewer.c -DSTYLE=${viewer_style} -DSCRIPTS=${viewer_script_list}
-          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-  DEPENDS ${viewer_scripts} ${viewer_style} cmake/embed.cmake
+          -P ${PROJECT_SOURCE_DIR}/render/embed.cmake
+  DEPENDS ${viewer_scripts} ${viewer_style} render/embed.cmake
   VERBATIM)
 
 file(GLOB library_sources CONFIGURE_DEPENDS core/*.c collapse/*.c diff/*.c render/*.c)
@@ -64,7 +95,18 @@ target_include_directories(flamekit SYSTEM PRIVATE ${xml_INCLUDE_DIR})
 set_source_files_properties(core/version.c PROPERTIES COMPILE_DEFINITIONS FK_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(cli)
+add_subdirectory(include)
+install(FILES LICENSE TYPE DOC)
 if(FLAMEKIT_TESTS OR FLAMEKIT_FUZZ)
   enable_testing()
   add_subdirectory(tests)
 endif()
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_CONTACT "The flamekit authors")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libxml2 | libxml2-16")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS binutils)
+include(CPack)

@@ -41,3 +41,25 @@ foreach(row IN LISTS rows)
 endforeach()
 set(formats ${formats} PARENT_SCOPE)
 install(TARGETS ${programs})
+
+# The manual and the completions come from the option tables, so making them runs our own code.
+if(CMAKE_CROSSCOMPILING AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
+  message(STATUS "No man pages or completions: set CMAKE_CROSSCOMPILING_EMULATOR to make them")
+  return()
+endif()
+add_executable(manual manual.c)
+target_link_libraries(manual PRIVATE commands)
+list(TRANSFORM formats PREPEND stackcollapse- OUTPUT_VARIABLE collapsers)
+set(pages "")
+foreach(command IN LISTS programs collapsers)
+  add_custom_command(OUTPUT ${command}.1 bash/${command} _${command}
+                     COMMAND ${CMAKE_COMMAND} -E make_directory bash
+                     COMMAND manual ${command} ${command}.1 bash/${command} _${command}
+                     DEPENDS manual)
+  list(APPEND pages ${command}.1)
+  set(made ${CMAKE_CURRENT_BINARY_DIR})
+  install(FILES ${made}/${command}.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+  install(FILES ${made}/bash/${command} DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+  install(FILES ${made}/_${command} DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
+endforeach()
+add_custom_target(pages ALL DEPENDS ${pages})

@@ -168,8 +168,8 @@ static void on_end_run(void *context)
     for (size_t i = 0; i < order.count; i++) {
         thread *next = order.items[i];
         if (next->marks.count && !self->reader->failed)
-            trace_fold_thread(self->reader, next->marks.items, next->marks.count,
-                              base_of(self, next), &self->repairs);
+            fk_trace_fold_thread(self->reader, next->marks.items, next->marks.count,
+                                 base_of(self, next), &self->repairs);
         free(next->marks.items);
     }
     free(order.items);
@@ -206,7 +206,7 @@ static void report(const chrome_reader *self, bool has_samples)
 static void read_chrome(fk_reader *reader)
 {
     chrome_reader self = {.reader = reader, .state = reader->state};
-    bool has_samples = trace_read_json(reader, &(trace_listener){on_event, on_end_run, &self});
+    bool has_samples = fk_trace_read_json(reader, &(trace_listener){on_event, on_end_run, &self});
     if (reader->failed)
         on_end_run(&self); /* which now only frees */
     else

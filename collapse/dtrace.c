@@ -31,7 +31,7 @@ static bool is_banner(fk_text line)
  * first three lines, which stackcollapse.pl never looks at, that is more likely a greeting. */
 static bool is_greeting(const fk_reader *reader, fk_text line)
 {
-    return reader->place.block == 0 && reader->place.line <= 3 && !reader->records &&
+    return reader->lines_before + reader->place.line <= 3 && !reader->records &&
            !fk_is_blank(line.data[0]);
 }
 

@@ -21,6 +21,8 @@ void fk_feed_free(fk_feed *feed)
 
 static void start_block(fk_feed *feed, fk_reader *reader)
 {
+    bool is_unbroken = feed->lines.count == (reader->place.line ? reader->place.block + 1 : 0);
+    reader->lines_before = is_unbroken ? reader->lines_before + reader->place.line : UINT32_MAX;
     reader->place = (fk_place){.block = feed->lines.count};
     reader->has_block = true;
     FK_PUSH(feed->lines, UNFINISHED);

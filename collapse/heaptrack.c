@@ -109,13 +109,13 @@ static void read_heaptrack(fk_reader *reader)
 {
     const heaptrack_state *state = reader->state;
     ht_recording recording;
-    ht_read_recording(reader, &recording);
+    fk_heaptrack_read_recording(reader, &recording);
     if (!reader->failed && reader->records) {
         fk_count suppressed = suppress_leaks(state, &recording);
-        ht_add_stacks(reader, &recording, chosen_cost(state), state->full_templates);
+        fk_heaptrack_add_stacks(reader, &recording, chosen_cost(state), state->full_templates);
         report_totals(reader, &recording, suppressed);
     }
-    ht_recording_free(&recording);
+    fk_heaptrack_free(&recording);
 }
 
 static bool recognise_heaptrack(fk_text head)

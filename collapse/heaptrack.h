@@ -42,9 +42,9 @@ typedef struct ht_recording {
 } ht_recording;
 
 /* heaptrack_events.c: reads the whole file, in one pass. */
-void ht_read_recording(fk_reader *reader, ht_recording *recording);
-void ht_recording_free(ht_recording *recording);
+void fk_heaptrack_read_recording(fk_reader *reader, ht_recording *recording);
+void fk_heaptrack_free(ht_recording *recording);
 
 /* heaptrack_stacks.c: adds one cost of every site to the reader's profile. */
-void ht_add_stacks(fk_reader *reader, const ht_recording *recording, ht_cost cost,
-                   bool full_templates);
+void fk_heaptrack_add_stacks(fk_reader *reader, const ht_recording *recording, ht_cost cost,
+                             bool full_templates);

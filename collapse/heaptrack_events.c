@@ -293,7 +293,7 @@ static bool read_line(parser *self, char type, fk_text fields)
     }
 }
 
-void ht_read_recording(fk_reader *reader, ht_recording *recording)
+void fk_heaptrack_read_recording(fk_reader *reader, ht_recording *recording)
 {
     parser self = {.reader = reader, .recording = recording};
     *recording = (ht_recording){0};
@@ -317,7 +317,7 @@ void ht_read_recording(fk_reader *reader, ht_recording *recording)
     fk_map_free(&self.pointers);
 }
 
-void ht_recording_free(ht_recording *recording)
+void fk_heaptrack_free(ht_recording *recording)
 {
     free(recording->strings.items);
     fk_arena_free(&recording->arena);

@@ -154,8 +154,8 @@ static fk_node_id node_of_trace(namer *self, uint32_t trace)
     return place.node;
 }
 
-void ht_add_stacks(fk_reader *reader, const ht_recording *recording, ht_cost cost,
-                   bool full_templates)
+void fk_heaptrack_add_stacks(fk_reader *reader, const ht_recording *recording, ht_cost cost,
+                             bool full_templates)
 {
     namer self = {.reader = reader,
                   .recording = recording,

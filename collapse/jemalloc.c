@@ -164,7 +164,7 @@ static void read_jemalloc(fk_reader *reader)
     if (!reader->failed)
         check_dump(&self);
     if (!reader->failed)
-        je_add_stacks(reader, &self.dump);
+        fk_jemalloc_add_stacks(reader, &self.dump);
 
     free(self.dump.addresses.items);
     free(self.dump.records.items);

@@ -23,4 +23,4 @@ typedef struct je_dump {
 } je_dump;
 
 /* jemalloc_stacks.c: names the records' addresses, drops the allocator's, and adds the stacks. */
-void je_add_stacks(fk_reader *reader, je_dump *dump);
+void fk_jemalloc_add_stacks(fk_reader *reader, je_dump *dump);

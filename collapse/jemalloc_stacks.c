@@ -123,7 +123,7 @@ static void push_frames(namer *self, fk_text address_bytes)
     }
 }
 
-void je_add_stacks(fk_reader *reader, je_dump *dump)
+void fk_jemalloc_add_stacks(fk_reader *reader, je_dump *dump)
 {
     /* Records are added up before their fractions are cut off, in the groups that jeprof makes. */
     namer self = {.reader = reader, .dump = dump};
@@ -145,7 +145,8 @@ void je_add_stacks(fk_reader *reader, je_dump *dump)
         push_frames(&self, fk_map_key(&costs, i));
         fk_add_stack(reader, cost < 0x1p63 ? fk_whole((uint64_t)cost) : FK_COUNT_MAX + 1);
     }
-    fk_symbolizer_report(dump->symbolizer, "libjemalloc", &reader->log);
+    if (!reader->failed)
+        fk_symbolizer_report(dump->symbolizer, "libjemalloc", &reader->log);
     fk_map_free(&costs);
     fk_map_free(&self.functions);
     fk_buffer_free(&self.lines);

@@ -32,7 +32,8 @@ typedef struct fk_reader {
     fk_buffer scratch; /* for the format to build names in */
     uint64_t records;  /* things understood, kept or not; a file with none is refused */
 
-    fk_place place; /* of the line last read */
+    fk_place place;        /* of the line last read */
+    uint64_t lines_before; /* its block, if this reader has read them all; otherwise a great many */
     fk_skips skips;
     bool failed;
     fk_log log; /* with threads, warn only while holding the lock */

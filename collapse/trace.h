@@ -30,7 +30,7 @@ typedef struct trace_listener {
 } trace_listener;
 
 /* trace_json.c: streams the reader's input. Returns whether it has a sampled profile. */
-bool trace_read_json(fk_reader *reader, const trace_listener *listener);
+bool fk_trace_read_json(fk_reader *reader, const trace_listener *listener);
 
 /* A B, E or X event, as it waits for the end of its run: files are not in time order. */
 typedef struct trace_mark {
@@ -49,8 +49,8 @@ typedef struct trace_repairs {
 } trace_repairs;
 
 /* trace_spans.c: adds one thread's self times on top of `base`, in time order. Spoils `marks`. */
-void trace_fold_thread(fk_reader *reader, trace_mark *marks, size_t count, fk_node_id base,
-                       trace_repairs *repairs);
+void fk_trace_fold_thread(fk_reader *reader, trace_mark *marks, size_t count, fk_node_id base,
+                          trace_repairs *repairs);
 
 /* Counts are in microseconds. */
 #define TRACE_NANOSECOND (FK_ONE / 1000)

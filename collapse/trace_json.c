@@ -296,7 +296,7 @@ static void parse_bytes(parser *self, yajl_handle *yajl, fk_text bytes)
     }
 }
 
-bool trace_read_json(fk_reader *reader, const trace_listener *listener)
+bool fk_trace_read_json(fk_reader *reader, const trace_listener *listener)
 {
     parser self = {.reader = reader, .listener = listener};
     yajl_handle yajl = start_yajl(&self);

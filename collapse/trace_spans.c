@@ -110,8 +110,8 @@ static void advance(sweep *self, int64_t time)
     self->now = time;
 }
 
-void trace_fold_thread(fk_reader *reader, trace_mark *marks, size_t count, fk_node_id base,
-                       trace_repairs *repairs)
+void fk_trace_fold_thread(fk_reader *reader, trace_mark *marks, size_t count, fk_node_id base,
+                          trace_repairs *repairs)
 {
     sort_unless_sorted(marks, count, by_time);
     count = pair_marks(marks, count, repairs);

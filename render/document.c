@@ -1,7 +1,7 @@
 /* The SVG around the frames. The picture is whole without the script. */
 #include "render/picture.h"
 
-/* Made by cmake/embed.cmake from render/viewer/. */
+/* Made by render/embed.cmake from render/viewer/. */
 extern const char fk_viewer_style[];
 extern const char fk_viewer_script[];
 

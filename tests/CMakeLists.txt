@@ -9,3 +9,45 @@ if(FLAMEKIT_FUZZ)
   endforeach()
   return()
 endif()
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(check IMPORTED_TARGET check)
+if(NOT check_FOUND)
+  message(FATAL_ERROR "The tests need Check. On Debian or Ubuntu, run:\n  sudo apt-get install check")
+endif()
+add_library(xpath STATIC support/xpath.c)
+target_link_libraries(xpath PUBLIC flamekit dependency::xml)
+
+# Each unit/NAME_test.c is one program.
+file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
+add_library(unit_main OBJECT unit/main.c)
+target_link_libraries(unit_main PUBLIC test_support xpath PkgConfig::check)
+foreach(source IN LISTS unit_tests)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE unit_main)
+  add_test(NAME unit/${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
+
+# A locale with a decimal comma and its own idea of letter case, kept in the build tree.
+add_custom_command(OUTPUT tr_TR.UTF-8/LC_NUMERIC COMMAND localedef -i tr_TR -f UTF-8 ./tr_TR.UTF-8)
+add_custom_target(locale ALL DEPENDS tr_TR.UTF-8/LC_NUMERIC)
+set_tests_properties(unit/api_test PROPERTIES ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
+
+# Each cli/NAME.cases is one test. Sanitizers cannot run under a limit on memory.
+add_executable(runner cli/runner.c)
+target_link_libraries(runner PRIVATE xpath)
+file(GLOB case_files CONFIGURE_DEPENDS cli/*.cases)
+if(FLAMEKIT_SANITIZE)
+  list(FILTER case_files EXCLUDE REGEX "/limits\\.cases$")
+endif()
+set(case_environment "PATH=${PROJECT_BINARY_DIR}/bin:$ENV{PATH}" LC_ALL=C
+                     OLD_NAMES=${PROJECT_BINARY_DIR}/FlameGraph
+                     PROGRAMS=${PROJECT_SOURCE_DIR}/fixtures/programs
+                     RECORDED=${PROJECT_SOURCE_DIR}/fixtures/recorded
+                     SYNTHETIC=${PROJECT_SOURCE_DIR}/fixtures/synthetic)
+foreach(cases IN LISTS case_files)
+  get_filename_component(name ${cases} NAME_WE)
+  add_test(NAME cli/${name} COMMAND runner ${cases})
+  set_tests_properties(cli/${name} PROPERTIES ENVIRONMENT "${case_environment}")
+endforeach()

@@ -1,0 +1,99 @@
+// Times our SVG beside flamegraph.pl's in one Chromium, and prints a Markdown table.
+//
+// Usage: node bench/viewer.mjs FLAMEGRAPH_CHECKOUT [FOLDED_FILE]...
+// A profile of 20,000 frames that all have labels is always among them.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { launchChromium } from "../tests/browser/chromium.js";
+
+const ROUNDS = 5;
+const OURS = fileURLToPath(new URL("../build/bin/flamegraph", import.meta.url));
+
+/** 40 columns, 500 deep. */
+function allLabelled() {
+  const rows = [...Array(500).keys()];
+  const stack = (/** @type {number} */ column) =>
+    rows.map((row) => `module${column}::function${row}`).join(";");
+  return [...Array(40).keys()].map((column) => `${stack(column)} 10\n`).join("");
+}
+
+/**
+ * Runs in the page. Each action is timed until its result has been painted.
+ * @returns {Promise<Record<string, number>>}
+ */
+async function timeActions() {
+  const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
+  /** @param {() => unknown} action */
+  const time = async (action) => {
+    const start = performance.now();
+    action();
+    await painted();
+    return performance.now() - start;
+  };
+  /** @param {Element | null | undefined} element */
+  const click = (element) => () =>
+    element?.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true }));
+
+  await painted();
+  const load = performance.now();
+  // The widest frame that is narrower than the root, and the lowest of those: the most work.
+  const rects = [...document.querySelectorAll("#frames rect")].map((rect) => ({
+    rect,
+    width: Number(rect.getAttribute("width")),
+    y: Number(rect.getAttribute("y")),
+  }));
+  rects.sort((a, b) => Math.round(b.width) - Math.round(a.width) || b.y - a.y);
+  const zoom = await time(click(rects.find(({ width }) => width < 0.9 * rects[0].width)?.rect));
+  const reset = await time(click(document.getElementById("unzoom")));
+
+  const box = document.getElementById("search");
+  const search = await time(() => {
+    if (!(box instanceof HTMLInputElement)) return Reflect.get(window, "search")("o");
+    box.value = "o";
+    box.dispatchEvent(new Event("input"));
+  });
+  return { load, zoom, reset, search };
+}
+
+/** @param {number[]} values */
+function median(values) {
+  return values.sort((a, b) => a - b)[values.length >> 1];
+}
+
+const [checkout, ...given] = process.argv.slice(2);
+if (!checkout) throw new Error("usage: node bench/viewer.mjs FLAMEGRAPH_CHECKOUT [FOLDED_FILE]...");
+const folder = mkdtempSync(join(tmpdir(), "flamekit-bench-"));
+const labelled = join(folder, "20,000 labelled frames");
+writeFileSync(labelled, allLabelled());
+
+const browser = await launchChromium();
+console.log(
+  "| Profile | Drawn by | File | Load | Zoom | Reset | Search |\n|:--|:--|--:|--:|--:|--:|--:|",
+);
+for (const folded of [...given, labelled]) {
+  const sides = [OURS, join(checkout, "flamegraph.pl")].map((program) => {
+    const path = join(folder, `${basename(program)}.svg`);
+    writeFileSync(path, execFileSync(program, [folded], { maxBuffer: Infinity }));
+    return { program, path, rounds: /** @type {Record<string, number>[]} */ ([]) };
+  });
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const { path, rounds } of sides) {
+      const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
+      await page.goto(`file://${path}`);
+      rounds.push(await page.evaluate(timeActions));
+      await page.close();
+    }
+  }
+  for (const { program, path, rounds } of sides) {
+    const times = Object.keys(rounds[0]).map(
+      (action) => `${Math.round(median(rounds.map((round) => round[action])))} ms`,
+    );
+    const size = `${(statSync(path).size / 1e6).toFixed(2)} MB`;
+    console.log(`| ${[basename(folded), basename(program), size, ...times].join(" | ")} |`);
+  }
+}
+await browser.close();
+rmSync(folder, { recursive: true });

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.16)
+project(compare C)
+find_package(flamekit 0.1 REQUIRED)
+add_executable(compare compare.c)
+target_link_libraries(compare PRIVATE flamekit::flamekit)
