@@ -74,7 +74,7 @@ if(FLAMEKIT_SANITIZE)
 endif()
 
 # The viewer, in the order in which its modules are joined.
-set(viewer_scripts tree profile arrange numbers graph search dom placement canvas functions state
+set(viewer_scripts tree profile arrange numbers graph search dom placement slivers canvas functions state
                    commands page details viewer main)
 list(TRANSFORM viewer_scripts REPLACE ".+" "${PROJECT_SOURCE_DIR}/render/viewer/\\0.js")
 set(viewer_style ${PROJECT_SOURCE_DIR}/render/viewer/style.css)

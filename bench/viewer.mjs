@@ -47,11 +47,12 @@ async function timeActions() {
   }));
   rects.sort((a, b) => Math.round(b.width) - Math.round(a.width) || b.y - a.y);
   const zoom = await time(click(rects.find(({ width }) => width < 0.9 * rects[0].width)?.rect));
+  // Only zooming is asked of flamegraph.pl: its reset of many labels can take minutes.
+  const box = document.getElementById("search");
+  if (!(box instanceof HTMLInputElement)) return { load, zoom };
   const reset = await time(click(document.getElementById("unzoom")));
 
-  const box = document.getElementById("search");
   const search = await time(() => {
-    if (!(box instanceof HTMLInputElement)) return Reflect.get(window, "search")("o");
     box.value = "o";
     box.dispatchEvent(new Event("input"));
   });
@@ -88,8 +89,8 @@ for (const folded of [...given, labelled]) {
     }
   }
   for (const { program, path, rounds } of sides) {
-    const times = Object.keys(rounds[0]).map(
-      (action) => `${Math.round(median(rounds.map((round) => round[action])))} ms`,
+    const times = ["load", "zoom", "reset", "search"].map((action) =>
+      action in rounds[0] ? `${Math.round(median(rounds.map((round) => round[action])))} ms` : "",
     );
     const size = `${(statSync(path).size / 1e6).toFixed(2)} MB`;
     console.log(`| ${[basename(folded), basename(program), size, ...times].join(" | ")} |`);

@@ -1,5 +1,6 @@
 import { html, setAttributes, svg } from "./dom.js";
 import { MARGIN } from "./placement.js";
+import { Slivers } from "./slivers.js";
 
 /** @typedef {import("./placement.js").Placement} Placement */
 /** @typedef {import("./search.js").Search} Search */
@@ -19,7 +20,7 @@ const MATCH_FILL = "rgb(230,0,230)";
 /** How far outside the window frames are kept ready, in pixels. */
 const OVERSCAN = 100;
 
-/** So few frames are all drawn, in view or not. */
+/** So few frames all get elements, however narrow, and in view or not. */
 const FEW_FRAMES = 1500;
 
 /**
@@ -40,6 +41,9 @@ export class Canvas {
   /** @type {Placement | null} */ placement = null;
   /** @type {Search | null} */ search = null;
   /** @type {[Element, string][]} */ marks = [];
+  slivers = new Slivers();
+  /** @type {unknown[]} What the picture was last painted for. */
+  painted = [];
   placements = 0;
   isFlipped = false;
   height = 0;
@@ -53,7 +57,7 @@ export class Canvas {
     this.group = svg("g", { id: "frames" });
     this.outline = svg("rect", { id: "removed", y: 1, rx: 3 });
     this.picture = svg("svg");
-    this.picture.append(this.outline, this.group);
+    this.picture.append(this.outline, this.slivers.element, this.group);
     this.element = html(
       "div",
       { class: "canvas", tabindex: 0, "aria-label": "Flame graph" },
@@ -128,13 +132,34 @@ export class Canvas {
     });
   }
 
+  /** @param {number} frame */
+  isSliver(frame) {
+    const { placement } = this;
+    return placement !== null && placement.frames.length > FEW_FRAMES && placement.width(frame) < 1;
+  }
+
   /** Brings the elements up to date with the placement, the search and the scrolling. */
   paint() {
     const { placement, sprites: old } = this;
-    if (!placement) return;
+    const { scrollTop, scrollLeft, clientWidth } = this.element;
+    const subject = [this.placements, this.search, scrollTop, scrollLeft, clientWidth];
+    if (!placement || subject.every((part, i) => part === this.painted[i])) return;
+    this.painted = subject;
     const added = document.createDocumentFragment();
     this.sprites = new Map();
     for (const frame of this.framesInView(placement)) {
+      if (this.isSliver(frame)) {
+        const fill = this.search?.matches(frame) ? MATCH_FILL : placement.graph.fill(frame);
+        const y = this.top(placement.graph.tree.depth[frame]);
+        this.slivers.add(
+          fill,
+          placement.left(frame),
+          y,
+          placement.width(frame),
+          this.rowHeight - 1,
+        );
+        continue;
+      }
       const sprite = old.get(frame) ?? this.makeSprite(placement, frame, added);
       old.delete(frame);
       this.sprites.set(frame, sprite);
@@ -146,6 +171,7 @@ export class Canvas {
     }
     for (const sprite of old.values()) sprite.group.remove();
     this.group.append(added);
+    this.slivers.show();
   }
 
   /**

@@ -212,7 +212,9 @@ export class Viewer {
     const { parent } = graph.tree;
     if (direction > 0 !== this.state.flipped)
       return this.select(parent[current] < 0 ? current : parent[current]);
-    const children = placement.frames.filter((frame) => parent[frame] === current);
+    const children = placement.frames.filter(
+      (frame) => parent[frame] === current && !this.canvas.isSliver(frame),
+    );
     this.select(children.sort((a, b) => graph.width(b) - graph.width(a))[0]);
   }
 
@@ -220,7 +222,9 @@ export class Viewer {
   moveSideways(direction) {
     const { current, placement } = this;
     const { depth } = this.graph.tree;
-    const row = placement.frames.filter((frame) => depth[frame] === depth[current]);
+    const row = placement.frames.filter(
+      (frame) => depth[frame] === depth[current] && !this.canvas.isSliver(frame),
+    );
     this.select(row[row.indexOf(current) + direction]);
   }
 

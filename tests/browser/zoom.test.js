@@ -141,3 +141,20 @@ viewerTest("keys move, zoom and show help", async (open) => {
   assert.ok(await view.svg.locator("#help").isHidden());
   assert.deepEqual(await view.having("below"), ["all", "shop"]);
 });
+
+viewerTest(
+  "in a large graph, frames under a pixel share paths, and still show matches",
+  async (open) => {
+    const lines = Array.from({ length: 3000 }, (_, i) => `group${i % 10};f${i} 1\n`);
+    const view = await open(draw([], lines.join("")), "?s=^f1.$");
+    const boxes = (selector) =>
+      view.svg
+        .locator(selector)
+        .evaluateAll((paths) => paths.flatMap((path) => path.getAttribute("d").match(/M/g)).length);
+    assert.equal((await view.frames()).length, 11);
+    assert.equal(await boxes(".slivers path"), 3000);
+    assert.equal(await boxes('.slivers path[fill="rgb(230,0,230)"]'), 10);
+    await view.click("group3");
+    assert.deepEqual(await view.having("match"), ["f13"]);
+  },
+);
