@@ -60,7 +60,8 @@ static void read_elfutils(fk_reader *reader)
         if (id)
             fk_put(fk_cleared(id), fk_take_while(&line, fk_is_digit));
         /* Source lines and build ids are indented. */
-        else if (is_frame ? !add_frame(reader, line) : line.length && !fk_is_blank(line.data[0]))
+        else if (is_frame ? !add_frame(reader, fk_trim_end(line))
+                          : line.length && !fk_is_blank(line.data[0]))
             fk_skip_line(reader, "it is not a line that eu-stack prints");
     }
     end_backtrace(reader, &current);

@@ -28,13 +28,15 @@ static void read_gdb(fk_reader *reader)
 {
     uint64_t number, previous = 0;
     for (fk_text line; fk_next_line(reader, &line);) {
-        if (fk_take_frame_number(&line, &number)) {
+        if (!fk_has_byte(line, '\033') && fk_take_frame_number(&line, &number)) {
             if (number <= previous)
                 end_backtrace(reader);
             add_frame(reader, fk_trim_end(line));
             previous = number;
         } else if (fk_starts_with(line, "Thread ")) {
             end_backtrace(reader);
+        } else if (fk_starts_with(line, "#") || fk_has_byte(line, '\033')) {
+            fk_skip_line(reader, "it is not a frame as gdb prints them without styling");
         }
     }
     end_backtrace(reader);

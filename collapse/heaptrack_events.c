@@ -148,7 +148,7 @@ static bool read_event(parser *self, bool is_allocation, fk_text fields)
     uint64_t number;
     if (!self->version)
         return read_old_event(self, is_allocation, fields);
-    if (!take_number(&fields, &number) || fields.length || number >= self->kinds.count)
+    if (!take_number(&fields, &number) || fk_trim(fields).length || number >= self->kinds.count)
         return false;
     if (is_allocation)
         allocate(self, self->kinds.items[number], number);
@@ -170,6 +170,7 @@ static bool read_string(parser *self, fk_text fields)
 {
     uint64_t length;
     bool ok = self->version < FIRST_WITH_LENGTHS || take_number(&fields, &length);
+    fields = fk_trim_end(fields);
     FK_PUSH(self->recording->strings, fk_arena_copy(&self->recording->arena, fields));
     return ok;
 }
@@ -196,7 +197,7 @@ static bool read_address(parser *self, fk_text fields)
         fk_take_until(&fields, ' ');
         FK_PUSH(recording->calls, call);
         address.call_count++;
-    } while (fields.length);
+    } while (fk_trim_start(fields).length);
     address.is_operator_new = is_operator_new(
         recording->strings.items[recording->calls.items[address.first_call].function]);
     FK_PUSH(recording->addresses, address);

@@ -65,26 +65,29 @@ function listenToWindow(viewer, keyboard) {
 
 /** @param {SVGSVGElement} root */
 function startViewer(root) {
-  try {
-    const viewer = new Viewer(
-      root,
-      unpackProfile(root.querySelector("#profile")?.textContent ?? ""),
-    );
-    const isDocument = root.parentNode === document;
-    listenToMouse(viewer);
-    listenToWindow(viewer, isDocument ? document : root);
-    if (!isDocument || window !== parent) {
-      viewer.page.grow(viewer.canvas.height - viewer.canvas.element.clientHeight);
-    }
-  } finally {
-    root.classList.remove("starting");
+  const viewer = new Viewer(root, unpackProfile(root.querySelector("#profile")?.textContent ?? ""));
+  const isDocument = root.parentNode === document;
+  listenToMouse(viewer);
+  listenToWindow(viewer, isDocument ? document : root);
+  if (!isDocument || window !== parent) {
+    viewer.page.grow(viewer.canvas.height - viewer.canvas.element.clientHeight);
   }
 }
 
-const svgRoot = document.currentScript?.closest("svg");
-if (svgRoot) {
-  svgRoot.classList.add("starting");
-  if (document.readyState === "loading")
-    addEventListener("DOMContentLoaded", () => startViewer(svgRoot));
-  else queueMicrotask(() => startViewer(svgRoot));
+/**
+ * The static frames are about to be replaced, and styling them is a third of the time to load. So
+ * their group is taken out as soon as it opens, and the parser fills it off the page.
+ * @param {SVGSVGElement} root
+ */
+function startWhenParsed(root) {
+  const observer = new MutationObserver(() => root.querySelector(":scope > #frames")?.remove());
+  observer.observe(root, { childList: true });
+  addEventListener("DOMContentLoaded", () => {
+    observer.disconnect();
+    startViewer(root);
+  });
 }
+
+const svgRoot = document.currentScript?.closest("svg");
+if (svgRoot && document.readyState === "loading") startWhenParsed(svgRoot);
+else if (svgRoot) queueMicrotask(() => startViewer(svgRoot));
