@@ -11,10 +11,10 @@ fk_addr2line *fk_addr2line_start(const char *program, const char *file, fk_log *
 
 /* Two lines for each function at `address`, innermost first: its name, and "FILE:LINE" without
  * folders. Empty if it knows of none. Valid until the next question. */
-fk_text fk_addr2line_ask(fk_addr2line *addr2line, uint64_t address);
+fk_text fk_addr2line_ask(fk_addr2line *self, uint64_t address);
 
 /* Whether the process ended before it had answered. */
-bool fk_addr2line_has_quit(const fk_addr2line *addr2line);
+bool fk_addr2line_has_quit(const fk_addr2line *self);
 
 /* Takes NULL too. */
-void fk_addr2line_stop(fk_addr2line *addr2line);
+void fk_addr2line_stop(fk_addr2line *self);

@@ -216,8 +216,9 @@ static void read_chrome(fk_reader *reader)
 static bool recognise_chrome(fk_text head)
 {
     head = fk_trim_start(head);
-    bool is_array = fk_take_prefix(&head, "[");
-    head = fk_trim_start(head);
+    bool is_array = false;
+    for (; fk_take_prefix(&head, "["); head = fk_trim_start(head))
+        is_array = true;
     return fk_take_prefix(&head, "{") &&
            (fk_starts_with(fk_trim_start(head), "\"") || (is_array && fk_contains(head, "\"ph\"")));
 }

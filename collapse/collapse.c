@@ -92,7 +92,7 @@ static bool read_input(run *run, fk_input *input)
 {
     fk_text head = fk_buffer_text(&input->head);
     const fk_format_row *row = choose_format(run, head);
-    if (!row || fk_refuse_binary(input, run->log))
+    if (!row || fk_refuse_foreign(input, run->log))
         return false;
     fk_work work = {.format = row->format,
                     .state = state_for(run, row, input->name),

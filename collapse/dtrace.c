@@ -17,8 +17,8 @@ static bool is_heading(fk_text line)
 /* CPU ID [FUNCTION]:NAME */
 static bool is_probe(fk_text line)
 {
-    return fk_is_all(fk_take_word(&line), fk_is_digit) &&
-           fk_is_all(fk_take_word(&line), fk_is_digit) && fk_has_byte(line, ':');
+    fk_text cpu = fk_take_word(&line), id = fk_take_word(&line);
+    return fk_is_all(cpu, fk_is_digit) && fk_is_all(id, fk_is_digit) && fk_has_byte(line, ':');
 }
 
 static bool is_banner(fk_text line)

@@ -113,15 +113,10 @@ bool fk_next_bytes(fk_reader *reader, size_t pending, fk_text *bytes)
     if (reader->failed || reader->is_at_end)
         return false;
     /* There is only this reader, so all the input is one block. */
-    if (!reader->has_block) {
+    if (!reader->has_block)
         start_block(feed, reader);
-        reader->place.line = 1;
-    } else {
-        reader->place.line = reader->bytes_line + fk_count_byte(reader->unread, '\n');
-    }
-    reader->bytes_line = reader->place.line;
     read_more(feed, fk_cleared(&reader->block), FK_MAX(feed->block_size, pending / 2));
-    *bytes = reader->unread = fk_buffer_text(&reader->block);
+    *bytes = fk_buffer_text(&reader->block);
     reader->is_at_end = !bytes->length;
     return !reader->is_at_end;
 }

@@ -28,7 +28,13 @@ static bool is_unmarked_utf16(fk_text head)
     return head.length >= 6;
 }
 
-bool fk_refuse_binary(const fk_input *input, fk_log *log)
+static bool is_perf_report_heading(fk_text line)
+{
+    return fk_take_prefix(&line, "#") &&
+           (fk_starts_with(fk_trim(line), "Overhead") || fk_starts_with(fk_trim(line), "Children"));
+}
+
+bool fk_refuse_foreign(const fk_input *input, fk_log *log)
 {
     fk_text head = fk_buffer_text(&input->head);
     if (fk_is_perf_data(head)) {
@@ -39,6 +45,9 @@ bool fk_refuse_binary(const fk_input *input, fk_log *log)
         return true;
     }
     const char *advice = NULL;
+    if (fk_starts_with(head, "#") && fk_has_line(head, is_perf_report_heading) &&
+        !fk_detect_format(head))
+        advice = "it looks like perf report text; the stacks come from: perf script";
     if (is_unmarked_utf16(head))
         advice = "this looks like UTF-16 without a byte order mark; save it as UTF-8";
     for (size_t i = 0; i < FK_COUNT_OF(binaries); i++)
@@ -49,17 +58,9 @@ bool fk_refuse_binary(const fk_input *input, fk_log *log)
     return advice != NULL;
 }
 
-static bool is_perf_report_heading(fk_text line)
-{
-    return fk_take_prefix(&line, "#") &&
-           (fk_starts_with(fk_trim(line), "Overhead") || fk_starts_with(fk_trim(line), "Children"));
-}
-
 /* Advice on things that people take for a profile that we read, or NULL. */
 static const char *look_alike(fk_text head)
 {
-    if (fk_has_line(head, is_perf_report_heading))
-        return "perf report text; the stacks come from: perf script";
     if (fk_equal(fk_head(head, 4), FK_TEXT("FLR\0")))
         return "a Java Flight Recorder file; convert it with: jfrconv -o collapsed";
     if (fk_starts_with(head, "heap profile:"))

@@ -4,8 +4,9 @@
 #include "collapse/format.h"
 #include "core/input.h"
 
-/* If `input` is a binary file that no format reads, says what to do with it and returns true. */
-bool fk_refuse_binary(const fk_input *input, fk_log *log);
+/* If `input` is of a kind that no format reads, and that might be misread, says what to do with it
+ * and returns true. */
+bool fk_refuse_foreign(const fk_input *input, fk_log *log);
 
 /* Whether `head` looks like something that we know, other than folded text. */
 bool fk_is_foreign(fk_text head);

@@ -260,7 +260,7 @@ static bool recognise_perf(fk_text head)
 {
     if (fk_starts_with(head, "# ========\n# captured on"))
         return true;
-    /* A header must be borne out by a frame: its own, or one on the next line. */
+    /* A doubtful header must be borne out by a frame: its own, or one on the next line. */
     bool follows_header = false;
     while (head.length) {
         fk_perf_header header;
@@ -268,7 +268,7 @@ static bool recognise_perf(fk_text head)
         fk_text line = fk_take_line(&head);
         fk_perf_line kind =
             fk_starts_with(line, "#") ? FK_PERF_OTHER : fk_parse_perf_line(line, &header, &frame);
-        if (kind == FK_PERF_HEADER ? header.payload_is_frame
+        if (kind == FK_PERF_HEADER ? header.is_certain || header.payload_is_frame
                                    : kind == FK_PERF_FRAME && follows_header && frame.symbol.length)
             return true;
         follows_header = kind == FK_PERF_HEADER;

@@ -205,7 +205,9 @@ static evidence parse_header(fk_text line, fk_perf_header *header)
             found = parse_columns(next, &attempt);
         } else if (is_time(at.word)) { /* -F without tid */
             set_ids(&attempt, FK_TEXT(""));
-            found = parse_columns(at, &attempt);
+            parse_columns(at, &attempt);
+            found =
+                HAS_EVENT; /* no more, since it may be part of a COMM such as "Python 3.11: io" */
         }
         if (found > best) {
             best = found;
@@ -213,6 +215,7 @@ static evidence parse_header(fk_text line, fk_perf_header *header)
         }
     }
     header->is_bare = best == BARE;
+    header->is_certain = best == HAS_CPU_OR_TIME && header->event.length;
     return best;
 }
 

@@ -22,6 +22,7 @@ typedef struct fk_perf_header {
     /* It has only COMM, TID and perhaps PERIOD, which any line that ends in a number could pass
      * for. */
     bool is_bare;
+    bool is_certain; /* it has ids, a CPU or a time, and an event, as nothing else would */
 } fk_perf_header;
 
 typedef enum fk_perf_line { FK_PERF_HEADER, FK_PERF_FRAME, FK_PERF_OTHER } fk_perf_line;

@@ -43,7 +43,6 @@ typedef struct fk_reader {
     fk_buffer block;
     fk_text unread;
     bool has_block, is_at_end;
-    uint64_t bytes_line; /* on which the bytes last given start */
 } fk_reader;
 
 bool fk_next_block(fk_reader *reader);
@@ -59,7 +58,7 @@ static inline bool fk_next_line(fk_reader *reader, fk_text *line)
     return true;
 }
 
-/* For formats that have no lines: gives the next bytes, and makes `place` their first line.
+/* For formats that have no lines: gives the next bytes. Keeping `place` is up to the caller.
  * `pending` is the size of the unfinished token that the parser is holding. Parsers scan that again
  * with every piece, so the pieces grow with it, up to the limit for a line. */
 bool fk_next_bytes(fk_reader *reader, size_t pending, fk_text *bytes);

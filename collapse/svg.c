@@ -43,6 +43,16 @@ static void add_box(svg_reader *self, const fk_xml_element *rect)
     FK_PUSH(self->boxes, box);
 }
 
+/* The first flamegraph.pl had no <title>, only onmouseover="s('TITLE')". */
+static bool take_old_title(svg_reader *self, const fk_xml_element *rect)
+{
+    fk_text handler = fk_xml_attribute(rect, "", "onmouseover");
+    if (!fk_take_prefix(&handler, "s('") || !fk_drop_suffix(&handler, "')"))
+        return false;
+    fk_put(fk_cleared(&self->title), handler);
+    return true;
+}
+
 static void on_start(void *context, const fk_xml_element *element)
 {
     svg_reader *self = context;
@@ -52,7 +62,7 @@ static void on_start(void *context, const fk_xml_element *element)
     } else if (fk_is(element->name, "metadata") &&
                fk_is(fk_xml_attribute(element, "", "id"), "profile")) {
         self->collecting = fk_cleared(&self->data);
-    } else if (fk_is(element->name, "rect") && self->has_title) {
+    } else if (fk_is(element->name, "rect") && (self->has_title || take_old_title(self, element))) {
         add_box(self, element);
         self->has_title = false;
     }

@@ -71,7 +71,8 @@ static int by_place_then_row(const void *first, const void *second)
 static const frame *find_root(const frame *frames, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (frames[i].has_count && fk_is(frames[i].name, "all") &&
+        if (frames[i].has_count &&
+            (fk_is(frames[i].name, "all") || fk_is(frames[i].name, "all samples")) &&
             fk_ends_with(frames[i].box.title, ", 100%)"))
             return &frames[i];
     return NULL;

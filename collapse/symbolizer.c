@@ -25,7 +25,8 @@ struct fk_symbolizer {
     const fk_symbolizer_options *options;
     FK_ARRAY(mapping) mappings;
     bool is_sorted;
-    fk_map modules; /* by path */
+    uint64_t boundaries; /* of all mappings, or-ed together: the page size divides it */
+    fk_map modules;      /* by path */
     bool lacks_addr2line;
 };
 
@@ -58,6 +59,7 @@ bool fk_symbolizer_add_mapping(fk_symbolizer *self, fk_text line)
     if (!fk_parse_hex(fk_take_until(&range, '-'), &added.start) ||
         !fk_parse_hex(range, &added.end) || !fk_parse_hex(fk_take_word(&line), &added.offset))
         return false;
+    self->boundaries |= added.start | added.end | added.offset;
     fk_take_word(&line);
     fk_take_word(&line);
     fk_text path = fk_trim(line);
@@ -142,14 +144,14 @@ static bool put_local_path(fk_buffer *path, const fk_symbolizer *self, size_t nu
 }
 
 /* A dump has no build ids, but another build's code will seldom end on the same page. */
-static bool fits_mapping(const module *entry, uint64_t offset)
+static bool fits_mapping(const fk_symbolizer *self, const module *entry, uint64_t offset)
 {
-    static const uint64_t page_sizes[] = {4 << 10, 16 << 10, 64 << 10};
     fk_segment segment;
     if (!fk_elf_code_at(entry->elf, offset, &segment))
         return false;
-    for (size_t i = 0; i < FK_COUNT_OF(page_sizes); i++)
-        if (entry->code_end == ((segment.offset + segment.size - 1) | (page_sizes[i] - 1)) + 1)
+    /* In a short map the boundaries may all be aligned further by chance. */
+    for (uint64_t page = 4 << 10; page <= 64 << 10 && self->boundaries % page == 0; page *= 4)
+        if (entry->code_end == ((segment.offset + segment.size - 1) | (page - 1)) + 1)
             return true;
     return false;
 }
@@ -177,7 +179,7 @@ static bool open_module(fk_symbolizer *self, size_t number, uint64_t offset, fk_
     entry->was_tried = true;
     if (entry->is_deleted && !is_chosen)
         fk_set_error(&problem, "it was replaced or deleted while the process ran");
-    else if ((entry->elf = fk_elf_open(file, &problem)) && !fits_mapping(entry, offset))
+    else if ((entry->elf = fk_elf_open(file, &problem)) && !fits_mapping(self, entry, offset))
         fk_set_error(&problem, "it is not the build that the process ran");
 
     if (problem.error[0]) {

@@ -13,18 +13,18 @@ typedef struct fk_symbolizer_options {
 typedef struct fk_symbolizer fk_symbolizer;
 
 fk_symbolizer *fk_symbolizer_new(const fk_symbolizer_options *options);
-void fk_symbolizer_free(fk_symbolizer *symbolizer);
+void fk_symbolizer_free(fk_symbolizer *self);
 
 /* Takes a line of /proc/PID/maps. False if it is not one. All must be added before any look-up. */
-bool fk_symbolizer_add_mapping(fk_symbolizer *symbolizer, fk_text line);
+bool fk_symbolizer_add_mapping(fk_symbolizer *self, fk_text line);
 
 /* The base name of the file that is mapped at `address`, or nothing. */
-fk_text fk_symbolizer_module(fk_symbolizer *symbolizer, uint64_t address);
+fk_text fk_symbolizer_module(fk_symbolizer *self, uint64_t address);
 
 /* Appends a line for each function at `address`, innermost inlined first. Appends nothing rather
  * than a neighbour's name. Fails only if an addr2line that was asked for does not work. */
-bool fk_symbolize(fk_symbolizer *symbolizer, uint64_t address, fk_buffer *functions, fk_log *log);
+bool fk_symbolize(fk_symbolizer *self, uint64_t address, fk_buffer *functions, fk_log *log);
 
 /* Warns of each module in which no address could be named, and says why. Those whose name starts
  * with `unwanted` are passed over. */
-void fk_symbolizer_report(const fk_symbolizer *symbolizer, const char *unwanted, fk_log *log);
+void fk_symbolizer_report(const fk_symbolizer *self, const char *unwanted, fk_log *log);

@@ -24,6 +24,8 @@ typedef enum field {
     FIELD_COUNT
 } field;
 
+enum { LONGEST_TORN_LINE = 4096 };
+
 typedef struct parser {
     fk_reader *reader;
     const trace_listener *listener;
@@ -33,6 +35,8 @@ typedef struct parser {
     size_t empty_runs;    /* '[' after '[', which is real nesting */
     size_t pending;       /* bytes given to yajl since it last reported anything */
     const char *refusal;
+    uint64_t line;
+    size_t torn_events;
 
     field key;
     trace_event event;
@@ -279,32 +283,77 @@ static void refuse(parser *self, yajl_handle yajl)
 
 static void parse_bytes(parser *self, yajl_handle *yajl, fk_text bytes)
 {
+    uint64_t first_line = self->line;
+    const char *start = bytes.data;
+    self->line += fk_count_byte(bytes, '\n');
     self->pending += bytes.length;
-    while (yajl_parse(*yajl, (const unsigned char *)bytes.data, bytes.length) != yajl_status_ok) {
+    while (!self->reader->failed &&
+           yajl_parse(*yajl, (const unsigned char *)bytes.data, bytes.length) != yajl_status_ok) {
         size_t consumed = FK_MIN(yajl_get_bytes_consumed(*yajl), bytes.length);
-        self->reader->place.line +=
-            fk_count_byte(fk_head(bytes, consumed ? consumed - 1 : 0), '\n');
         yajl_handle next = self->refusal || self->reader->failed
                                ? NULL
                                : resume_at_bracket(self, &bytes, consumed);
-        if (!next) {
+        if (next) {
+            yajl_free(*yajl);
+            *yajl = next;
+        } else {
+            fk_text good = {start, (size_t)(bytes.data - start) + (consumed ? consumed - 1 : 0)};
+            self->reader->is_at_end = false; /* it may be, as the last line was held back */
+            self->reader->place.line = first_line + fk_count_byte(good, '\n');
             refuse(self, *yajl);
-            return;
         }
-        yajl_free(*yajl);
-        *yajl = next;
     }
+}
+
+/* A writer that is killed in mid-event leaves half a line, to which the next run adds "[ {...},".
+ * Gives the length of that half, or 0 if `line` is not so. */
+static size_t torn_length(fk_text line)
+{
+    size_t next_run =
+        line.length ? fk_find(fk_tail(line, 1), "[ {") + 1 : 0; /* FK_NOWHERE wraps to 0 */
+    fk_text half = fk_head(line, next_run), whole = fk_trim(fk_tail(line, next_run));
+    fk_take_prefix(&half, "[ ");
+    bool is_torn =
+        fk_starts_with(half, "{") && fk_count_byte(half, '{') > fk_count_byte(half, '}') &&
+        fk_count_byte(whole, '{') == fk_count_byte(whole, '}') && fk_ends_with(whole, "},") &&
+        fk_contains(whole, "\"ph\"") && !fk_contains(half, "traceEvents");
+    return is_torn ? next_run : 0;
+}
+
+static void parse_lines(parser *self, yajl_handle *yajl, fk_text lines)
+{
+    for (size_t at; !self->reader->failed && (at = fk_find(lines, "[ {")) != FK_NOWHERE;) {
+        parse_bytes(self, yajl, fk_take(&lines, fk_find_last_byte(fk_head(lines, at), '\n') + 1));
+        fk_text line = fk_take(&lines, fk_find_byte(lines, '\n'));
+        bool is_between_events = !self->has_wrapper && self->scope <= EVENTS;
+        self->torn_events += is_between_events && fk_take(&line, torn_length(line)).length;
+        parse_bytes(self, yajl, line);
+    }
+    parse_bytes(self, yajl, lines);
 }
 
 bool fk_trace_read_json(fk_reader *reader, const trace_listener *listener)
 {
-    parser self = {.reader = reader, .listener = listener};
+    parser self = {.reader = reader, .listener = listener, .line = 1};
     yajl_handle yajl = start_yajl(&self);
-    for (fk_text bytes; fk_next_bytes(reader, self.pending, &bytes);)
-        parse_bytes(&self, &yajl, bytes);
+    fk_buffer held = {0};
+    for (fk_text bytes; fk_next_bytes(reader, self.pending, &bytes);) {
+        /* The last line waits for its ending, if it is short enough to be a torn one. */
+        fk_put(&held, bytes);
+        fk_text rest = fk_buffer_text(&held);
+        size_t whole = fk_find_last_byte(rest, '\n') + 1; /* FK_NOWHERE wraps to 0 */
+        parse_lines(&self, &yajl,
+                    fk_take(&rest, rest.length - whole > LONGEST_TORN_LINE ? rest.length : whole));
+        memmove(held.data, rest.data, held.length = rest.length);
+    }
+    parse_lines(&self, &yajl, fk_buffer_text(&held));
+    fk_buffer_free(&held);
     yajl_free(yajl);
 
     if (!reader->failed) {
+        if (self.torn_events)
+            fk_warn(&reader->log, "%s: dropped %zu event%s cut short by the start of another run",
+                    reader->file_name, self.torn_events, fk_plural(self.torn_events));
         if (self.scope > EVENTS)
             fk_warn(&reader->log, "%s: it is cut short inside an event, which is dropped",
                     reader->file_name);

@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-extern char **environ;
+extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
 
 static int spawn(pid_t *pid, const char *const *arguments, int input, int output,
                  fk_stderr stderr_use)

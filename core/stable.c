@@ -9,6 +9,7 @@
 typedef struct rule {
     const char *pattern;
     const char *replacement;
+    bool starts_word; /* it does not apply after a letter or a digit */
 } rule;
 
 static const rule hex_rules[] = {{"0x%x", "0x..."}, {0}};
@@ -48,7 +49,7 @@ static const rule stable_rules[] = {
     {".cold.%d%e", ".cold"},
 
     /* Addresses, and files that are named after a process. */
-    {"0x%x", "0x..."},
+    {"0x%x", "0x...", true}, /* not in sad_40x20 */
     {" <%x>]", "]"},
     {"<%h>", ""},
     {"perf-%d.map", "perf-PID.map"},
@@ -82,9 +83,12 @@ static bool take_match(fk_text *text, const char *pattern)
 
 static void apply(const rule *rules, fk_text name, fk_buffer *out)
 {
-    while (name.length) {
+    for (const char *start = name.data; name.length;) {
+        bool is_in_word =
+            name.data > start && (fk_is_letter(name.data[-1]) || fk_is_digit(name.data[-1]));
         const rule *r = rules;
-        while (r->pattern && !(r->pattern[0] == name.data[0] && take_match(&name, r->pattern)))
+        while (r->pattern && !(r->pattern[0] == name.data[0] && !(r->starts_word && is_in_word) &&
+                               take_match(&name, r->pattern)))
             r++;
         fk_put(out, r->pattern ? fk_text_of(r->replacement) : fk_take(&name, 1));
     }

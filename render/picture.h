@@ -77,5 +77,5 @@ typedef struct fk_packer fk_packer;
 /* Starts packing, on another thread if that helps, so that the frames can be written meanwhile. */
 fk_packer *fk_start_packing(fk_picture *picture);
 
-/* Writes the result, and frees `packer`. */
-void fk_put_data(fk_output *output, fk_packer *packer, fk_log *log);
+/* Writes the result, and frees the packer. */
+void fk_put_data(fk_output *output, fk_packer *self, fk_log *log);

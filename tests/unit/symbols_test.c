@@ -72,6 +72,7 @@ static const char *const headers[][2] = {
     {"app 12 [001] 1.0: 5000", "app||12|5000|"},
     {"io 1 x: y    77 1.0: cycles:", "io 1 x: y||77||cycles"},
     {"app 12 [001] U 1.0: 3 cycles:", "app||12|3|cycles"},
+    {"Python 3.11: io 1234 5.5: 10 cycles:", "Python 3.11: io||1234|10|cycles"},
     {"app 1.0: 3 cycles:", "app|||3|cycles"},
     {"app  12 sched:wake: comm=other pid 9 [000] 2.0:", "app||12||sched:wake"},
     {"             cc1    12 1.0:            401139 main (/cc1)", "cc1||12||"},
