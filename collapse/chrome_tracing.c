@@ -1,6 +1,7 @@
 /* Chrome's Trace Event JSON, folded to self time in microseconds. */
 #include "collapse/format.h"
 #include "collapse/trace.h"
+#include "core/input.h"
 
 #include <inttypes.h>
 
@@ -215,12 +216,14 @@ static void read_chrome(fk_reader *reader)
 
 static bool recognise_chrome(fk_text head)
 {
-    head = fk_trim_start(head);
-    bool is_array = false;
-    for (; fk_take_prefix(&head, "["); head = fk_trim_start(head))
-        is_array = true;
-    return fk_take_prefix(&head, "{") &&
-           (fk_starts_with(fk_trim_start(head), "\"") || (is_array && fk_contains(head, "\"ph\"")));
+    /* In a long file, other keys may come before the events and fill the head. */
+    static const char *const keys[] = {"\"ph\"", "\"traceEvents\"", "\"stackFrames\"", NULL};
+    bool may_have_events = fk_any(fk_contains, head, keys) || head.length > FK_HEAD_SIZE / 2;
+    do
+        head = fk_trim_start(head);
+    while (fk_take_prefix(&head, "["));
+    return may_have_events && fk_take_prefix(&head, "{") &&
+           fk_starts_with(fk_trim_start(head), "\"");
 }
 
 static void finish_chrome(void *state, fk_about *about, fk_log *log)

@@ -1,23 +1,14 @@
 /* `perf script` text: a header line for each sample, then its frames, leaf first. */
 #include "collapse/format.h"
 #include "collapse/line_cache.h"
+#include "collapse/perf_events.h"
 #include "collapse/perf_names.h"
-
-#include <inttypes.h>
 
 typedef struct perf_state {
     bool pid, tid, all, srcline, no_comm, samples;
-    const char *event_filter;
+    fk_perf_events events;
     fk_perf_naming naming;
-
-    /* Guarded by the lock. */
-    char *event;   /* the one that is kept, once known; it never changes after that */
-    fk_map events; /* of event_tally */
 } perf_state;
-
-typedef struct event_tally {
-    uint64_t kept, left_out;
-} event_tally;
 
 typedef enum sample_phase { BETWEEN_SAMPLES, KEEPING, LEAVING_OUT } sample_phase;
 
@@ -27,8 +18,7 @@ typedef enum source_use { NOT_EXPECTED, ADD_TO_FRAME, IGNORE } source_use;
 typedef struct perf_reader {
     fk_reader *reader;
     perf_state *state;
-    const char *event; /* a copy of the state's, which needs no lock */
-    fk_map events;
+    fk_perf_events events;
     fk_line_cache caches[2]; /* Java's names are tidied differently */
 
     sample_phase phase;
@@ -40,35 +30,6 @@ typedef struct perf_reader {
     bool has_only_payload; /* the frames are the header's own, which a call chain replaces */
     source_use source;
 } perf_reader;
-
-/* The first event in the file is the one to keep, whichever thread meets it. */
-static const char *settle_event(perf_reader *self, fk_text candidate)
-{
-    fk_await_earlier_blocks(self->reader);
-    fk_lock_state(self->reader);
-    if (!self->state->event)
-        self->state->event = fk_copy_string(candidate);
-    const char *event = self->state->event;
-    fk_unlock_state(self->reader);
-    return event;
-}
-
-static bool keeps_event(perf_reader *self, const fk_perf_header *header)
-{
-    if (!header->event.length)
-        return true;
-    bool is_tracepoint = header->payload.length && !header->payload_is_frame;
-    bool keep = is_tracepoint && !self->state->event_filter;
-    if (!keep) {
-        if (!self->event)
-            self->event = settle_event(self, header->event);
-        keep = fk_is(header->event, self->event);
-    }
-    event_tally *tally = FK_MAP_ENTRY(&self->events, header->event, event_tally);
-    tally->kept += keep;
-    tally->left_out += !keep;
-    return keep;
-}
 
 static void put_id(fk_buffer *out, char separator, fk_text id)
 {
@@ -118,7 +79,7 @@ static void start_sample(perf_reader *self, const fk_perf_header *header)
     /* --show-task-events and its kin print records that are not samples. */
     bool is_sample = !fk_starts_with(header->payload, "PERF_RECORD_") &&
                      !fk_starts_with(header->event, "PERF_RECORD_");
-    if (!is_sample || !keeps_event(self, header)) {
+    if (!is_sample || !fk_keeps_event(self->reader, &self->events, &self->state->events, header)) {
         self->reader->records += is_sample;
         self->phase = LEAVING_OUT;
         return;
@@ -206,18 +167,6 @@ static void read_line(perf_reader *self, fk_text line)
     }
 }
 
-static void share_tallies(perf_reader *self)
-{
-    fk_lock_state(self->reader);
-    for (size_t i = 0; i < fk_map_count(&self->events); i++) {
-        event_tally *sum =
-            FK_MAP_ENTRY(&self->state->events, fk_map_key(&self->events, i), event_tally);
-        sum->kept += FK_MAP_AT(&self->events, i, event_tally)->kept;
-        sum->left_out += FK_MAP_AT(&self->events, i, event_tally)->left_out;
-    }
-    fk_unlock_state(self->reader);
-}
-
 static bool next_line(perf_reader *self, fk_text *line)
 {
     bool is_in_chain = self->phase == KEEPING && !self->has_only_payload && !self->is_bare;
@@ -228,15 +177,14 @@ static bool next_line(perf_reader *self, fk_text *line)
 static void read_perf(fk_reader *reader)
 {
     perf_state *state = reader->state;
-    perf_reader self = {.reader = reader, .state = state, .event = state->event_filter};
+    perf_reader self = {.reader = reader, .state = state};
     bool uses_address = state->naming.addrs || state->naming.expand_inlined;
     self.caches[0] = self.caches[1] =
         (fk_line_cache){.ignores_address = !uses_address, .ignores_offset = !uses_address};
     for (fk_text line; next_line(&self, &line);)
         read_line(&self, line);
     end_sample(&self);
-    share_tallies(&self);
-    fk_map_free(&self.events);
+    fk_share_events(reader, &self.events, &state->events);
     fk_cache_free(&self.caches[0]);
     fk_cache_free(&self.caches[1]);
 }
@@ -282,66 +230,23 @@ static bool begin_perf(void *opaque, fk_log *log)
     perf_state *state = opaque;
     state->naming.kernel |= state->all;
     state->naming.jit |= state->all;
-    if (state->event_filter && !*state->event_filter)
-        state->event_filter = NULL;
+    if (state->events.filter && !*state->events.filter)
+        state->events.filter = NULL;
     return true;
-}
-
-static void list_event(fk_buffer *list, fk_text event, uint64_t samples)
-{
-    enum { LONG_ENOUGH = 300 };
-    if (samples && list->length < LONG_ENOUGH)
-        fk_put_format(list, "%s%.*s (%" PRIu64 " sample%s)", list->length ? ", " : "",
-                      FK_SHOW(fk_head(event, 100)), samples, fk_plural(samples));
-}
-
-static void report_events(const perf_state *state, fk_log *log)
-{
-    fk_buffer kept = {0}, left_out = {0};
-    size_t *order = fk_map_sorted(&state->events);
-    for (size_t i = 0; i < fk_map_count(&state->events); i++) {
-        const event_tally *tally = FK_MAP_AT(&state->events, order[i], event_tally);
-        list_event(&kept, fk_map_key(&state->events, order[i]), tally->kept);
-        list_event(&left_out, fk_map_key(&state->events, order[i]), tally->left_out);
-    }
-    if (left_out.length)
-        fk_warn(log, "kept %s and left out %s; --event-filter chooses the event",
-                kept.length ? fk_buffer_string(&kept) : "nothing", fk_buffer_string(&left_out));
-    free(order);
-    fk_buffer_free(&kept);
-    fk_buffer_free(&left_out);
-}
-
-/* "cycles" for "cycles:ppp" and "cpu_core/cycles/u": modifiers do not change what is counted. */
-static fk_text event_kind(fk_text event)
-{
-    if (fk_has_byte(event, '/')) {
-        fk_take_until(&event, '/');
-        event = fk_take_until(&event, '/');
-    }
-    fk_text name = event;
-    if (fk_drop_while(&name, fk_is_letter).length <= 5 && fk_drop_suffix(&name, ":"))
-        return name;
-    return event;
 }
 
 static void finish_perf(void *opaque, fk_about *about, fk_log *log)
 {
     const perf_state *state = opaque;
-    const char *event = state->event_filter ? state->event_filter : state->event;
-    report_events(state, log);
-    if (state->samples)
-        snprintf(about->measure, sizeof about->measure, "samples");
-    else if (event)
-        snprintf(about->measure, sizeof about->measure, "%.*s",
-                 FK_SHOW(event_kind(fk_text_of(event))));
+    fk_report_events(&state->events, log);
+    fk_text measure = state->samples ? FK_TEXT("samples") : fk_event_measure(&state->events);
+    snprintf(about->measure, sizeof about->measure, "%.*s", FK_SHOW(measure));
 }
 
 static void release_perf(void *opaque)
 {
     perf_state *state = opaque;
-    free(state->event);
-    fk_map_free(&state->events);
+    fk_perf_events_free(&state->events);
     fk_inliner_free(&state->naming.inliner);
 }
 
@@ -358,7 +263,7 @@ static const fk_option options[] = {
     {"all", FK_FLAG, FIELD(all), NULL, "both --kernel and --jit", FK_LEGACY},
     {"addrs", FK_FLAG, FIELD(naming.addrs), NULL, "show the address of a frame that has no symbol",
      FK_LEGACY},
-    {"event-filter", FK_STRING, FIELD(event_filter), "EVENT",
+    {"event-filter", FK_STRING, FIELD(events.filter), "EVENT",
      "keep this event (default: the first in the input)", FK_LEGACY},
     {"samples", FK_FLAG, FIELD(samples), NULL, "count each sample as 1, not as its period"},
     {"inline", FK_FLAG, FIELD(naming.expand_inlined), NULL, "find inlined calls with addr2line",

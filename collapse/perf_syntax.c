@@ -7,34 +7,26 @@ enum { ID_WIDTH = 6, PERIOD_WIDTH = 10, ADDRESS_WIDTH = 17 };
 /* The kernel's limit. Other tools that write this format have none. */
 enum { COMM_LENGTH = 15 };
 
+/* Where the '(' is that matches the ')' at the end of `text`. If a path's parentheses do not
+ * balance, the last one will do. */
+static size_t find_group_start(fk_text text)
+{
+    size_t last = fk_find_last_byte(text, '(');
+    if (last == FK_NOWHERE || fk_find_byte(fk_tail(text, last), ')') == text.length - last - 1)
+        return last; /* as for nearly all paths, which have none */
+    for (size_t i = text.length, depth = 0; i-- > 0;) {
+        depth += text.data[i] == ')';
+        if (text.data[i] == '(' && --depth == 0)
+            return i;
+    }
+    return last;
+}
+
 /* Removes a final " (...)" from `text`, and returns what is inside. */
 static fk_text drop_last_group(fk_text *text)
 {
-    size_t depth = 0, open = FK_NOWHERE;
-    if (!fk_ends_with(*text, ")"))
-        return FK_TEXT("");
-    size_t last = fk_find_last_byte(*text, '(');
-    if (last == FK_NOWHERE)
-        return FK_TEXT("");
-    /* Most paths have no parentheses, and need not be walked through. */
-    bool is_simple = fk_find_byte(fk_tail(*text, last), ')') == text->length - last - 1;
-    depth = is_simple;
-    for (size_t i = is_simple ? last + 1 : text->length; i-- > 1;) {
-        char c = text->data[i];
-        if (c == ')') {
-            depth++;
-        } else if (c == '(') {
-            bool follows_blank = fk_is_blank(text->data[i - 1]);
-            if (follows_blank && (depth == 1 || open == FK_NOWHERE))
-                open = i; /* the last will do if a path's parentheses do not balance */
-            if (--depth == 0) {
-                if (!follows_blank)
-                    open = FK_NOWHERE;
-                break;
-            }
-        }
-    }
-    if (open == FK_NOWHERE)
+    size_t open = fk_ends_with(*text, ")") ? find_group_start(*text) : FK_NOWHERE;
+    if (open == FK_NOWHERE || !open || !fk_is_blank(text->data[open - 1]))
         return FK_TEXT("");
     fk_text inside = {text->data + open + 1, text->length - open - 2};
     text->length = open;

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { HEAD_SIZE = 64 << 10, MAX_LAYERS = 8 };
+enum { MAX_LAYERS = 8 };
 
 typedef fk_stream *layer(fk_stream *below);
 
@@ -36,7 +36,7 @@ static layer *layer_for(fk_text head)
 static void peek(fk_input *input)
 {
     fk_log log = {0};
-    ssize_t ending = fk_input_read(input, fk_cleared(&input->head), HEAD_SIZE, &log);
+    ssize_t ending = fk_input_read(input, fk_cleared(&input->head), FK_HEAD_SIZE, &log);
     fk_text head = fk_buffer_text(&input->head);
     if (fk_take_prefix(&head, FK_BYTE_ORDER_MARK)) {
         memmove(input->head.data, head.data, head.length);
@@ -131,7 +131,7 @@ bool fk_read_whole_file(const char *path, fk_buffer *contents, fk_log *log)
         return false;
     ssize_t ending;
     do
-        ending = fk_input_read(input, contents, HEAD_SIZE, log);
+        ending = fk_input_read(input, contents, FK_HEAD_SIZE, log);
     while (ending > 0);
     fk_input_free(input);
     return ending == 0 || fk_fail(log, "%s: %s", path, log->error);

@@ -3,6 +3,8 @@
 
 #include "core/stream.h"
 
+enum { FK_HEAD_SIZE = 64 << 10 };
+
 /* Told how far reading has come, from any thread. `size` is 0 if unknown. */
 typedef void fk_progress(const char *name, uint64_t position, uint64_t size);
 
