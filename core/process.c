@@ -1,5 +1,7 @@
 #include "core/process.h"
 
+#include "core/buffer.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
@@ -10,9 +12,29 @@
 
 extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
 
+/* posix_spawn may report a missing program only as the exit status 127, so look first. */
+static bool is_missing(const char *program)
+{
+    const char *search = getenv("PATH");
+    if (strchr(program, '/') || !search)
+        return strchr(program, '/') && access(program, F_OK) != 0;
+    fk_buffer path = {0};
+    bool is_found = false;
+    for (fk_text folders = fk_text_of(search); folders.length && !is_found;) {
+        fk_text folder = fk_take_until(&folders, ':');
+        fk_put_format(fk_cleared(&path), "%.*s%s%s", FK_SHOW(folder), folder.length ? "/" : "",
+                      program);
+        is_found = access(fk_buffer_string(&path), X_OK) == 0;
+    }
+    fk_buffer_free(&path);
+    return !is_found;
+}
+
 static int spawn(pid_t *pid, const char *const *arguments, int input, int output,
                  fk_stderr stderr_use)
 {
+    if (is_missing(arguments[0]))
+        return ENOENT;
     posix_spawn_file_actions_t actions;
     int error = posix_spawn_file_actions_init(&actions);
     if (error)
