@@ -344,7 +344,7 @@ bool fk_trace_read_json(fk_reader *reader, const trace_listener *listener)
         size_t whole = fk_find_last_byte(rest, '\n') + 1; /* FK_NOWHERE wraps to 0 */
         parse_lines(&self, &yajl,
                     fk_take(&rest, rest.length - whole > LONGEST_TORN_LINE ? rest.length : whole));
-        memmove(held.data, rest.data, held.length = rest.length);
+        fk_buffer_skip(&held, held.length - rest.length);
     }
     parse_lines(&self, &yajl, fk_buffer_text(&held));
     fk_buffer_free(&held);

@@ -10,6 +10,13 @@ void fk_buffer_free(fk_buffer *buffer)
     *buffer = (fk_buffer){0};
 }
 
+void fk_buffer_skip(fk_buffer *buffer, size_t count)
+{
+    buffer->length -= count;
+    if (buffer->data)
+        memmove(buffer->data, buffer->data + count, buffer->length);
+}
+
 const char *fk_buffer_string(fk_buffer *buffer)
 {
     *fk_buffer_room(buffer, 1) = '\0';

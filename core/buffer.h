@@ -21,6 +21,9 @@ static inline char *fk_buffer_room(fk_buffer *buffer, size_t extra)
     return buffer->data + buffer->length;
 }
 
+/* Removes the first `count` bytes. */
+void fk_buffer_skip(fk_buffer *buffer, size_t count);
+
 /* Valid until the buffer next changes. */
 static inline fk_text fk_buffer_text(const fk_buffer *buffer)
 {

@@ -37,11 +37,8 @@ static void peek(fk_input *input)
 {
     fk_log log = {0};
     ssize_t ending = fk_input_read(input, fk_cleared(&input->head), FK_HEAD_SIZE, &log);
-    fk_text head = fk_buffer_text(&input->head);
-    if (fk_take_prefix(&head, FK_BYTE_ORDER_MARK)) {
-        memmove(input->head.data, head.data, head.length);
-        input->head.length = head.length;
-    }
+    if (fk_starts_with(fk_buffer_text(&input->head), FK_BYTE_ORDER_MARK))
+        fk_buffer_skip(&input->head, strlen(FK_BYTE_ORDER_MARK));
     input->stream =
         fk_replay_stream(fk_buffer_text(&input->head), input->stream, ending, log.error);
     input->position = 0;
