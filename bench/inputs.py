@@ -56,10 +56,11 @@ def unrepeated_perf() -> Iterator[str]:
     """A million frames, each of a function of its own."""
     for frame in range(1_000_000):
         if frame % 20 == 0:
-            yield f"\napp 123 {frame}.000100: 1000 cycles:\n"
+            yield f"app 123 {frame}.000100: 1000 cycles:\n"
         name = f"ns::Class{frame % 977}::method_{scrambled(frame)}"
         yield f"\t{0x400000 + 16 * frame:16x} {name}+0x{frame % 256:x} (/opt/app/bin/server)\n"
-    yield "\n"
+        if frame % 20 == 19:
+            yield "\n"
 
 
 def million_children() -> Iterator[str]:

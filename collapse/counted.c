@@ -29,6 +29,9 @@ void fk_read_counted_stacks(fk_reader *reader, fk_frame_parser *parse, bool keep
             break;
         if (is_leaf)
             stack_start = reader->place;
+        bool is_cacheable = !is_leaf || !keeps_offsets;
+        if (is_leaf && is_cacheable && fk_cache_recall(&cache, reader, line))
+            continue;
 
         fk_text text = fk_trim(line);
         fk_count count;
@@ -38,7 +41,7 @@ void fk_read_counted_stacks(fk_reader *reader, fk_frame_parser *parse, bool keep
         } else if (fk_starts_with(text, "-") && fk_is_count_line(fk_tail(text, 1))) {
             fk_skip_lines(reader, stack_start, first + 1, "its stack has a negative count");
             reader->frames.count = 0;
-        } else if (text.length && parse(reader, line, is_leaf) && !is_leaf) {
+        } else if (text.length && parse(reader, line, is_leaf) && is_cacheable) {
             fk_cache_remember(&cache, reader, line, first);
         }
     }

@@ -5,7 +5,8 @@
 #include "collapse/reader.h"
 
 /* Pushes the frames that `line` stands for, leaf first, and returns true. Returns false if it is
- * no frame. For the same line and `is_leaf` it must push the same frames, since they are cached. */
+ * no frame. The frames are cached, so they may depend on `is_leaf`, or on an offset, only with
+ * `keeps_offsets`. */
 typedef bool fk_frame_parser(fk_reader *reader, fk_text line, bool is_leaf);
 
 void fk_read_counted_stacks(fk_reader *reader, fk_frame_parser *parse, bool keeps_offsets);

@@ -64,7 +64,7 @@ static void catch_up_with_peak(const parser *self, ht_site *site)
     }
 }
 
-static ht_site *change_live(parser *self, uint32_t site_number, int64_t bytes)
+static inline ht_site *change_live(parser *self, uint32_t site_number, int64_t bytes)
 {
     ht_site *site = &self->recording->sites.items[site_number];
     catch_up_with_peak(self, site);
@@ -155,6 +155,34 @@ static bool read_event(parser *self, bool is_allocation, fk_text fields)
     else
         release(self, self->kinds.items[number], number);
     return true;
+}
+
+/* A long recording is little but lines of "+ KIND" and "- KIND", a few bytes each, for which a
+ * search for the line's end costs more than the rest. This takes them straight from the block, and
+ * stops at the first line of another shape. */
+static void read_run_of_events(parser *self)
+{
+    enum { LONGEST = 12 };
+    fk_reader *reader = self->reader;
+    const char *at = reader->unread.data;
+    size_t left = self->version ? reader->unread.length : 0;
+    uint64_t lines = 0;
+    while (left >= LONGEST && (at[0] == '+' || at[0] == '-') && at[1] == ' ' && !reader->failed) {
+        size_t number = 0, end = 2;
+        for (unsigned digit; end < LONGEST - 1 && (digit = fk_hex_value(at[end])) < 16; end++)
+            number = number << 4 | digit;
+        if (end == 2 || at[end] != '\n' || number >= self->kinds.count)
+            break;
+        if (at[0] == '+')
+            allocate(self, self->kinds.items[number], number);
+        else
+            release(self, self->kinds.items[number], number);
+        at += end + 1;
+        left -= end + 1;
+        lines++;
+    }
+    fk_take(&reader->unread, (size_t)(at - reader->unread.data));
+    reader->place.line += lines;
 }
 
 static bool read_kind(parser *self, fk_text fields)
@@ -309,6 +337,7 @@ void fk_heaptrack_read_recording(fk_reader *reader, ht_recording *recording)
         char type = fk_take(&line, 1).data[0];
         if ((line.length && !fk_take_prefix(&line, " ")) || !read_line(&self, type, line))
             fk_skip_line(reader, "it is not a line that heaptrack writes");
+        read_run_of_events(&self);
     }
     for (size_t i = 0; i < recording->sites.count; i++)
         catch_up_with_peak(&self, &recording->sites.items[i]);

@@ -94,27 +94,38 @@ static uint32_t take_expected(const fk_line_cache *cache, fk_reader *reader)
     return id;
 }
 
+static inline void push_entry(fk_line_cache *cache, fk_reader *reader, uint32_t id)
+{
+    const uint32_t *entry = cache->words.items + id;
+    for (uint32_t i = 0; i < entry[NAME_COUNT]; i++)
+        fk_push_name(reader, entry[NAMES + i]);
+    cache->last = id;
+    cache->hits++;
+}
+
+bool fk_cache_recall(fk_line_cache *cache, fk_reader *reader, fk_text line)
+{
+    if (!line.length || cache->resting)
+        return false;
+    key k = key_of_line(cache, line);
+    uint32_t id = find(cache, k, hash_of(k));
+    if (id) {
+        follow(cache, id);
+        push_entry(cache, reader, id);
+    }
+    return id != 0;
+}
+
 bool fk_next_new_line(fk_line_cache *cache, fk_reader *reader, fk_text *line)
 {
-    if (cache->resting)
-        return fk_next_line(reader, line);
-    while (!reader->failed) {
-        uint32_t id = take_expected(cache, reader);
-        if (!id) {
-            if (!fk_next_line(reader, line))
-                return false;
-            key k = key_of_line(cache, *line);
-            if (!line->length || !(id = find(cache, k, hash_of(k))))
-                return true;
-            follow(cache, id);
-        }
-        cache->last = id;
-        cache->hits++;
-        const uint32_t *entry = cache->words.items + id;
-        for (uint32_t i = 0; i < entry[NAME_COUNT]; i++)
-            fk_push_name(reader, entry[NAMES + i]);
+    for (;;) {
+        for (uint32_t id; !reader->failed && (id = take_expected(cache, reader));)
+            push_entry(cache, reader, id);
+        if (!fk_next_line(reader, line))
+            return false;
+        if (!fk_cache_recall(cache, reader, *line))
+            return true;
     }
-    return false;
 }
 
 /* What looks like an offset may be part of a name after all, and then it does matter. */

@@ -22,6 +22,9 @@ typedef struct fk_line_cache {
     uint32_t last;  /* the entry of the line before, or 0 */
 } fk_line_cache;
 
+/* If `line` is known, pushes its frames and returns true. */
+bool fk_cache_recall(fk_line_cache *cache, fk_reader *reader, fk_text line);
+
 /* Like fk_next_line, but passes over the lines that it knows, and pushes their frames. */
 bool fk_next_new_line(fk_line_cache *cache, fk_reader *reader, fk_text *line);
 
