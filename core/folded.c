@@ -1,18 +1,16 @@
 #include "core/folded.h"
 
-#include "core/order.h"
+#include "core/walk.h"
 
 void fk_put_folded(fk_output *output, const fk_profile *profile)
 {
-    uint32_t *stacks = fk_sort_stacks(profile, FK_ORDER_TEXT);
     fk_buffer *out = &output->buffer;
-    fk_walk walk = {0};
+    fk_walk walk = fk_walk_start(profile, FK_ORDER_TEXT);
     fk_buffer path = {0};
     FK_ARRAY(size_t) lengths = {0}; /* of `path`, at each depth */
     FK_PUSH(lengths, 0);
 
-    for (size_t i = 0; i < fk_stack_count(profile) && !output->error; i++) {
-        fk_walk_to(&walk, &profile->tree, profile->ends.items[stacks[i]]);
+    while (!output->error && fk_walk_next(&walk)) {
         lengths.count = walk.kept + 1;
         path.length = FK_LAST(lengths);
         for (size_t depth = walk.kept; depth < walk.path.count; depth++) {
@@ -25,17 +23,16 @@ void fk_put_folded(fk_output *output, const fk_profile *profile)
         fk_put(out, fk_buffer_text(&path));
         if (profile->is_differential) {
             fk_put_byte(out, ' ');
-            fk_put_count(out, fk_stack_before(profile, stacks[i]));
+            fk_put_count(out, fk_stack_before(profile, walk.stack));
         }
         fk_put_byte(out, ' ');
-        fk_put_count(out, profile->counts.items[stacks[i]]);
+        fk_put_count(out, profile->counts.items[walk.stack]);
         fk_put_byte(out, '\n');
         fk_output_pace(output);
     }
     free(lengths.items);
     fk_buffer_free(&path);
     fk_walk_free(&walk);
-    free(stacks);
 }
 
 static bool is_count_byte(char c)

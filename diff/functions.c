@@ -1,7 +1,7 @@
 #include "diff/functions.h"
 
 #include "core/folded.h"
-#include "core/order.h"
+#include "core/walk.h"
 
 /* A function, while the stacks are swept from left to right. */
 typedef struct tally {
@@ -52,18 +52,15 @@ static tally *tally_functions(const fk_profile *profile, fk_names *functions)
             fk_intern(functions, fk_without_mark(fk_name_text(&profile->names, name)));
 
     sweep self = {.tallies = fk_alloc_zeroed(fk_names_count(functions), sizeof(tally))};
-    uint32_t *stacks = fk_sort_stacks(profile, FK_ORDER_NAME);
-    fk_walk walk = {0};
-    for (size_t i = 0; i < fk_stack_count(profile); i++) {
-        fk_walk_to(&walk, &profile->tree, profile->ends.items[stacks[i]]);
+    fk_walk walk = fk_walk_start(profile, FK_ORDER_NAME);
+    while (fk_walk_next(&walk)) {
         leave_to(&self, walk.kept);
         for (size_t depth = walk.kept; depth < walk.path.count; depth++)
             enter(&self, function_of[fk_tree_node(&profile->tree, walk.path.items[depth])->name]);
-        add_stack(&self, fk_stack_before(profile, stacks[i]), profile->counts.items[stacks[i]]);
+        add_stack(&self, fk_stack_before(profile, walk.stack), profile->counts.items[walk.stack]);
     }
     leave_to(&self, 0);
     fk_walk_free(&walk);
-    free(stacks);
     free(self.path.items);
     free(function_of);
     return self.tallies;

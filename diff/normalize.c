@@ -1,6 +1,6 @@
 #include "diff/normalize.h"
 
-#include "core/order.h"
+#include "core/walk.h"
 
 static bool needs_scaling(const fk_profile *profile)
 {
@@ -27,12 +27,12 @@ void fk_normalize_finely(fk_profile *profile)
     /* It is the running sum that is rounded, so errors do not add up; in a fixed order, so that
      * the result does not depend on how the profile was read. */
     const fk_count grain = FK_ONE / 1000;
-    uint32_t *stacks = fk_sort_stacks(profile, FK_ORDER_NAME);
+    fk_walk walk = fk_walk_start(profile, FK_ORDER_NAME);
     fk_count sum = 0, scaled_sum = 0;
-    for (size_t i = 0; i < fk_stack_count(profile); i++) {
-        if (!fk_stack_before(profile, stacks[i]))
+    while (fk_walk_next(&walk)) {
+        if (!fk_stack_before(profile, walk.stack))
             continue;
-        fk_count *before = &profile->befores.items[stacks[i]];
+        fk_count *before = &profile->befores.items[walk.stack];
         sum += *before;
         fk_count edge =
             sum == profile->before_total
@@ -42,5 +42,5 @@ void fk_normalize_finely(fk_profile *profile)
         scaled_sum = edge;
     }
     profile->before_total = profile->total;
-    free(stacks);
+    fk_walk_free(&walk);
 }

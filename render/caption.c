@@ -1,4 +1,4 @@
-/* The words about a frame: "main (830 samples, 80.58%)". render/viewer/captions.js says the same.
+/* The words about a frame: "main (830 samples, 80.58%)". render/viewer/numbers.js says the same.
  */
 #include "core/folded.h"
 #include "render/picture.h"
@@ -101,7 +101,7 @@ void fk_put_caption(fk_buffer *out, const fk_picture *picture, const fk_area *ar
         if (picture->options.is_comparison) {
             fk_put_string(out, "; ");
             fk_put_comparison(out, picture, fk_box_before(layout, box), fk_box_count(layout, box));
-        } else if (layout->own_changes && box->depth) {
+        } else if (layout->before_edges && box->depth) {
             fk_put_string(out, "; ");
             put_signed_percent(out, fk_box_change(picture, layout, box), picture->total);
         }

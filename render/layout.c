@@ -1,65 +1,85 @@
 #include "render/layout.h"
 
-#include "core/order.h"
+typedef struct builder {
+    fk_layout *layout;
+    const fk_profile *profile;
+    FK_ARRAY(size_t) open; /* the boxes that the last strip is in, by depth */
+} builder;
 
-static void measure(fk_layout *layout, const fk_profile *profile, const uint32_t *stacks,
-                    fk_widths widths)
+static void close_boxes(builder *self, size_t left_open)
 {
-    size_t edges = layout->strips + 1;
-    layout->edges = fk_alloc_zeroed(edges, sizeof(fk_count));
-    for (size_t i = 0; i < layout->strips; i++)
-        layout->edges[i + 1] = layout->edges[i] + profile->counts.items[stacks[i]];
+    while (self->open.count > left_open)
+        self->layout->boxes.items[self->open.items[--self->open.count]].end =
+            (uint32_t)self->layout->strips;
+}
 
-    const fk_count *drawn = layout->edges;
-    if (profile->is_differential) {
-        layout->before_edges = fk_alloc_zeroed(edges, sizeof(fk_count));
-        for (size_t i = 0; i < layout->strips; i++)
-            layout->before_edges[i + 1] =
-                layout->before_edges[i] + fk_stack_before(profile, stacks[i]);
-        if (widths == FK_WIDTHS_BEFORE)
-            drawn = layout->before_edges;
+static void open_box(builder *self, fk_node_id node)
+{
+    fk_layout *layout = self->layout;
+    fk_box box = {node, (uint32_t)self->open.count, (uint32_t)layout->strips};
+    FK_PUSH(self->open, layout->boxes.count);
+    FK_PUSH(layout->boxes, box);
+    if (self->profile->is_differential)
+        FK_PUSH(layout->own_changes, 0);
+}
+
+static void add_strip(builder *self, uint32_t stack)
+{
+    fk_layout *layout = self->layout;
+    size_t strip = layout->strips++;
+    fk_count after = self->profile->counts.items[stack];
+    layout->edges[strip + 1] = layout->edges[strip] + after;
+    if (layout->before_edges) {
+        fk_count before = fk_stack_before(self->profile, stack);
+        layout->before_edges[strip + 1] = layout->before_edges[strip] + before;
+        layout->own_changes.items[FK_LAST(self->open)] += after - before;
     }
-    layout->positions = fk_alloc(edges, sizeof(double));
-    for (size_t i = 0; i < edges; i++)
+}
+
+/* With `after_totals`, only the stacks that have vanished get a strip. */
+static void build(fk_layout *layout, const fk_profile *profile, fk_order order,
+                  const fk_count *after_totals)
+{
+    size_t edges = fk_stack_count(profile) + 1;
+    *layout = (fk_layout){.edges = fk_alloc(edges, sizeof(fk_count))};
+    layout->edges[0] = 0;
+    if (profile->is_differential)
+        layout->before_edges = fk_alloc_zeroed(edges, sizeof(fk_count));
+    FK_RESERVE(layout->boxes, profile->tree.nodes.count);
+
+    builder self = {layout, profile};
+    open_box(&self, FK_ROOT);
+    fk_walk walk = fk_walk_start(profile, order);
+    while (fk_walk_next(&walk)) {
+        close_boxes(&self, walk.kept + 1);
+        if (after_totals && (after_totals[profile->ends.items[walk.stack]] ||
+                             !fk_stack_before(profile, walk.stack)))
+            continue;
+        while (self.open.count <= walk.path.count)
+            open_box(&self, walk.path.items[self.open.count - 1]);
+        add_strip(&self, walk.stack);
+    }
+    close_boxes(&self, 0);
+    fk_walk_free(&walk);
+    free(self.open.items);
+
+    const fk_count *drawn = after_totals ? layout->before_edges : layout->edges;
+    layout->positions = fk_alloc(layout->strips + 1, sizeof(double));
+    for (size_t i = 0; i <= layout->strips; i++)
         layout->positions[i] = fk_count_to_double(drawn[i]);
 }
 
-void fk_layout_build(fk_layout *layout, const fk_profile *profile, const uint32_t *stacks,
-                     size_t count, fk_widths widths)
+void fk_layout_build(fk_layout *layout, const fk_profile *profile, fk_order order)
 {
-    *layout = (fk_layout){.strips = count};
-    measure(layout, profile, stacks, widths);
+    build(layout, profile, order, NULL);
+}
 
-    fk_walk walk = {0};
-    FK_ARRAY(size_t) open = {0}; /* the boxes that the last strip is in, by depth */
-    size_t *owners = profile->is_differential ? fk_alloc(count, sizeof *owners) : NULL;
-    FK_RESERVE(layout->boxes, profile->tree.nodes.count);
-    FK_PUSH(layout->boxes, (fk_box){.node = FK_ROOT});
-    FK_PUSH(open, 0);
-
-    for (uint32_t strip = 0; strip < count; strip++) {
-        fk_walk_to(&walk, &profile->tree, profile->ends.items[stacks[strip]]);
-        while (open.count > walk.kept + 1)
-            layout->boxes.items[open.items[--open.count]].end = strip;
-        for (size_t i = walk.kept; i < walk.path.count; i++) {
-            FK_PUSH(open, layout->boxes.count);
-            FK_PUSH(layout->boxes, (fk_box){walk.path.items[i], (uint32_t)i + 1, strip, strip});
-        }
-        if (owners)
-            owners[strip] = FK_LAST(open);
-    }
-    while (open.count)
-        layout->boxes.items[open.items[--open.count]].end = (uint32_t)count;
-
-    if (owners) {
-        layout->own_changes = fk_alloc_zeroed(layout->boxes.count, sizeof(fk_count));
-        for (size_t i = 0; i < count; i++)
-            layout->own_changes[owners[i]] +=
-                profile->counts.items[stacks[i]] - fk_stack_before(profile, stacks[i]);
-    }
-    free(owners);
-    free(open.items);
-    fk_walk_free(&walk);
+void fk_layout_removed(fk_layout *layout, const fk_profile *profile, fk_order order,
+                       const fk_count *after_totals)
+{
+    build(layout, profile, order, after_totals);
+    if (!layout->strips)
+        layout->boxes.count = 0;
 }
 
 void fk_layout_free(fk_layout *layout)
@@ -68,5 +88,5 @@ void fk_layout_free(fk_layout *layout)
     free(layout->edges);
     free(layout->before_edges);
     free(layout->positions);
-    free(layout->own_changes);
+    free(layout->own_changes.items);
 }

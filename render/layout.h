@@ -4,7 +4,7 @@
  * share its call path. Sorted stacks give a flame graph, and stacks in time order a flame chart. */
 #pragma once
 
-#include "core/profile.h"
+#include "core/walk.h"
 
 typedef struct fk_box {
     fk_node_id node;
@@ -21,15 +21,16 @@ typedef struct fk_layout {
     fk_count *before_edges; /* NULL unless the profile is a differential */
     double *positions;      /* the edges that the drawing goes by */
 
-    fk_count
-        *own_changes; /* for each box of a differential: after minus before, of its own strips */
+    /* For each box of a differential: after minus before, of its own strips. */
+    FK_ARRAY(fk_count) own_changes;
 } fk_layout;
 
-typedef enum fk_widths { FK_WIDTHS_AFTER, FK_WIDTHS_BEFORE } fk_widths;
+void fk_layout_build(fk_layout *layout, const fk_profile *profile, fk_order order);
 
-/* `stacks` holds `count` stack numbers. */
-void fk_layout_build(fk_layout *layout, const fk_profile *profile, const uint32_t *stacks,
-                     size_t count, fk_widths widths);
+/* Lays out, by their counts before, the stacks of a differential whose call path no longer has any
+ * count. If there are none, there are no boxes. `after_totals` is fk_subtree_totals(profile). */
+void fk_layout_removed(fk_layout *layout, const fk_profile *profile, fk_order order,
+                       const fk_count *after_totals);
 
 /* Takes a layout of zeros too. */
 void fk_layout_free(fk_layout *layout);

@@ -52,7 +52,7 @@ static inline fk_count fk_box_change(const fk_picture *picture, const fk_layout 
 {
     fk_count change = picture->options.diff_color == FK_COLOR_TOTAL
                           ? fk_box_count(layout, box) - fk_box_before(layout, box)
-                          : layout->own_changes[box - layout->boxes.items];
+                          : layout->own_changes.items[box - layout->boxes.items];
     return picture->options.negate ? -change : change;
 }
 

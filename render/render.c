@@ -1,6 +1,5 @@
 /* From a profile and options to a picture's measurements. */
 #include "core/folded.h"
-#include "core/order.h"
 #include "render/picture.h"
 
 #include <time.h>
@@ -133,30 +132,15 @@ static void reshape(fk_profile *profile, const fk_render_options *options)
         fk_profile_edit(profile, mark_wakers, &profile->names);
 }
 
-/* Lays out, by their counts before, the stacks whose call path no longer has any count. */
-static void lay_out_removed(fk_picture *picture, uint32_t *stacks)
-{
-    const fk_profile *profile = picture->profile;
-    picture->after_totals = fk_subtree_totals(profile);
-    size_t count = 0;
-    for (size_t i = 0; i < fk_stack_count(profile); i++)
-        if (fk_stack_before(profile, stacks[i]) &&
-            !picture->after_totals[profile->ends.items[stacks[i]]])
-            stacks[count++] = stacks[i];
-    if (count)
-        fk_layout_build(&picture->removed.layout, profile, stacks, count, FK_WIDTHS_BEFORE);
-}
-
 static void lay_out(fk_picture *picture)
 {
     const fk_profile *profile = picture->profile;
-    uint32_t *stacks = fk_sort_stacks(
-        profile, picture->options.sort == FK_SORT_WEIGHT ? FK_ORDER_WEIGHT : FK_ORDER_NAME);
-    fk_layout_build(&picture->main.layout, profile, stacks, fk_stack_count(profile),
-                    FK_WIDTHS_AFTER);
-    if (picture->options.is_comparison)
-        lay_out_removed(picture, stacks);
-    free(stacks);
+    fk_order order = picture->options.sort == FK_SORT_WEIGHT ? FK_ORDER_WEIGHT : FK_ORDER_NAME;
+    fk_layout_build(&picture->main.layout, profile, order);
+    if (picture->options.is_comparison) {
+        picture->after_totals = fk_subtree_totals(profile);
+        fk_layout_removed(&picture->removed.layout, profile, order, picture->after_totals);
+    }
 }
 
 static void choose_total(fk_picture *picture, fk_log *log)
@@ -198,7 +182,7 @@ static uint32_t survey(fk_picture *picture, const fk_layout *layout)
         if (box->depth > depth && fk_is_drawn(picture, layout, box))
             depth = box->depth;
         fk_count change =
-            layout->own_changes ? fk_count_abs(fk_box_change(picture, layout, box)) : 0;
+            layout->before_edges ? fk_count_abs(fk_box_change(picture, layout, box)) : 0;
         picture->greatest_change = FK_MAX(picture->greatest_change, change);
     }
     return depth;
