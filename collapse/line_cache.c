@@ -70,37 +70,46 @@ static void follow(fk_line_cache *cache, uint32_t id)
     cache->last = id;
 }
 
-static bool take_same(fk_text *text, fk_text expected)
+/* Where the line at `at` ends, past its newline, if it is that of `k`; otherwise NULL. */
+static inline const char *end_of_match(key k, const char *at, const char *end)
 {
-    return fk_equal(fk_take(text, expected.length), expected);
+    if ((size_t)(end - at) <= k.column + k.stem.length + FK_VECTOR + k.rest.length ||
+        (k.column && !fk_is_address_column(at)) ||
+        memcmp(at + k.column, k.stem.data, k.stem.length) != 0)
+        return NULL;
+    at += k.column + k.stem.length;
+    size_t digits = k.has_offset ? fk_hex_length(at) : 0;
+    at += digits;
+    bool matches = (digits || !k.has_offset) && at[k.rest.length] == '\n' &&
+                   memcmp(at, k.rest.data, k.rest.length) == 0;
+    return matches ? at + k.rest.length + 1 : NULL;
 }
 
-/* Takes the next line and gives its entry, if it is the one that followed last time. */
-static uint32_t take_expected(const fk_line_cache *cache, fk_reader *reader)
+static inline void push_entry(fk_reader *reader, const uint32_t *entry)
 {
-    uint32_t id = cache->last ? cache->words.items[cache->last + NEXT] : 0;
-    if (!id)
-        return 0;
-    key k = key_of_entry(cache->words.items + id);
-    fk_text text = reader->unread;
-    fk_take(&text, k.column);
-    if (!take_same(&text, k.stem) ||
-        (k.has_offset && !fk_take_while(&text, fk_is_hex_digit).length) ||
-        !take_same(&text, k.rest) || !fk_take_prefix(&text, "\n") ||
-        (k.column && !has_address_column(reader->unread)))
-        return 0;
-    reader->unread = text;
-    reader->place.line++;
-    return id;
-}
-
-static inline void push_entry(fk_line_cache *cache, fk_reader *reader, uint32_t id)
-{
-    const uint32_t *entry = cache->words.items + id;
     for (uint32_t i = 0; i < entry[NAME_COUNT]; i++)
         fk_push_name(reader, entry[NAMES + i]);
-    cache->last = id;
-    cache->hits++;
+}
+
+/* Takes lines for as long as each is the one that followed last time. */
+static void take_expected(fk_line_cache *cache, fk_reader *reader)
+{
+    const uint32_t *words = cache->words.items;
+    const char *at = reader->unread.data, *end = at + reader->unread.length;
+    uint32_t last = cache->last;
+    uint64_t first_line = reader->place.line;
+    for (uint32_t id; last && !reader->failed && (id = words[last + NEXT]); last = id) {
+        __builtin_prefetch(words + words[id + NEXT]);
+        const char *next = end_of_match(key_of_entry(words + id), at, end);
+        if (!next)
+            break;
+        at = next;
+        reader->place.line++;
+        push_entry(reader, words + id);
+    }
+    reader->unread = (fk_text){at, (size_t)(end - at)};
+    cache->hits += reader->place.line - first_line;
+    cache->last = last;
 }
 
 bool fk_cache_recall(fk_line_cache *cache, fk_reader *reader, fk_text line)
@@ -111,7 +120,8 @@ bool fk_cache_recall(fk_line_cache *cache, fk_reader *reader, fk_text line)
     uint32_t id = find(cache, k, hash_of(k));
     if (id) {
         follow(cache, id);
-        push_entry(cache, reader, id);
+        push_entry(reader, cache->words.items + id);
+        cache->hits++;
     }
     return id != 0;
 }
@@ -119,8 +129,7 @@ bool fk_cache_recall(fk_line_cache *cache, fk_reader *reader, fk_text line)
 bool fk_next_new_line(fk_line_cache *cache, fk_reader *reader, fk_text *line)
 {
     for (;;) {
-        for (uint32_t id; !reader->failed && (id = take_expected(cache, reader));)
-            push_entry(cache, reader, id);
+        take_expected(cache, reader);
         if (!fk_next_line(reader, line))
             return false;
         if (!fk_cache_recall(cache, reader, *line))

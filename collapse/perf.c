@@ -3,6 +3,7 @@
 #include "collapse/line_cache.h"
 #include "collapse/perf_events.h"
 #include "collapse/perf_names.h"
+#include "collapse/perf_shapes.h"
 
 typedef struct perf_state {
     bool pid, tid, all, srcline, no_comm, samples;
@@ -19,6 +20,7 @@ typedef struct perf_reader {
     fk_reader *reader;
     perf_state *state;
     fk_perf_events events;
+    fk_perf_shapes shapes;
     fk_line_cache caches[2]; /* Java's names are tidied differently */
 
     sample_phase phase;
@@ -157,7 +159,7 @@ static void read_line(perf_reader *self, fk_text line)
     if (!fk_trim_start(line).length) {
         end_sample(self);
     } else if (line.data[0] != '#') {
-        fk_perf_line kind = fk_parse_perf_line(line, &header, &frame);
+        fk_perf_line kind = fk_parse_by_shape(&self->shapes, line, &header, &frame);
         if (kind == FK_PERF_HEADER)
             start_sample(self, &header);
         else if (kind == FK_PERF_FRAME)
@@ -185,6 +187,7 @@ static void read_perf(fk_reader *reader)
         read_line(&self, line);
     end_sample(&self);
     fk_share_events(reader, &self.events, &state->events);
+    fk_perf_shapes_free(&self.shapes);
     fk_cache_free(&self.caches[0]);
     fk_cache_free(&self.caches[1]);
 }

@@ -27,7 +27,8 @@ typedef struct fk_perf_header {
 
 typedef enum fk_perf_line { FK_PERF_HEADER, FK_PERF_FRAME, FK_PERF_OTHER } fk_perf_line;
 
-/* Fills `header` or `frame`, whichever `line` is. That does not depend on other lines. */
+/* Fills `header` or `frame`, whichever `line` is. That does not depend on other lines, nor on
+ * the values of digits but as collapse/perf_shapes.c allows for. */
 fk_perf_line fk_parse_perf_line(fk_text line, fk_perf_header *header, fk_perf_frame *frame);
 
 bool fk_parse_perf_frame(fk_text line, fk_perf_frame *frame);

@@ -10,6 +10,7 @@ typedef struct worker {
     fk_reader reader;
     const fk_format *format;
     pthread_t thread;
+    char gap[128]; /* so that neighbours share no line of the processor's cache */
 } worker;
 
 static size_t useful_threads(const fk_work *work, const fk_feed *feed, const fk_profile *profile)

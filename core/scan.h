@@ -25,6 +25,24 @@ static inline bool fk_all(fk_mask mask)
     return (halves[0] & halves[1]) == UINT64_MAX;
 }
 
+/* Eight bytes as a number that sorts as they do. */
+static inline uint64_t fk_big_endian(const void *bytes)
+{
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? word : __builtin_bswap64(word);
+}
+
+static inline bool fk_is_lower_hex_digit(char c)
+{
+    return fk_is_digit(c) || (c >= 'a' && c <= 'f');
+}
+
+static inline fk_mask fk_lower_hex_digits(fk_vector c)
+{
+    return (c - '0' < 10) | (c - 'a' < 6);
+}
+
 /* Whether 18 bytes are what perf prints before a symbol: a tab, a right-aligned address, a space.
  */
 enum { FK_ADDRESS_COLUMN = 18 };
@@ -34,18 +52,31 @@ static inline bool fk_is_address_column_plain(const char *bytes)
     fk_text places = {bytes + 1, FK_VECTOR};
     while (fk_take_prefix(&places, " ")) {
     }
-    for (size_t i = 0; i < places.length; i++)
-        if (!fk_is_digit(places.data[i]) && (places.data[i] < 'a' || places.data[i] > 'f'))
-            return false;
-    return bytes[0] == '\t' && places.length && bytes[FK_ADDRESS_COLUMN - 1] == ' ';
+    return bytes[0] == '\t' && fk_is_all(places, fk_is_lower_hex_digit) &&
+           bytes[FK_ADDRESS_COLUMN - 1] == ' ';
 }
 
 static inline bool fk_is_address_column(const char *bytes)
 {
     fk_vector places = fk_load(bytes + 1), previous = fk_load(bytes);
-    fk_mask fits = (places - '0' < 10) | (places - 'a' < 6) | ((places == ' ') & (previous <= ' '));
+    fk_mask fits = fk_lower_hex_digits(places) | ((places == ' ') & (previous <= ' '));
     return fk_all(fits) && bytes[0] == '\t' && bytes[FK_VECTOR] != ' ' &&
            bytes[FK_ADDRESS_COLUMN - 1] == ' ';
+}
+
+/* How many of the first eight bytes are lower-case hex digits in a row. Sixteen must be readable.
+ */
+
+static inline size_t fk_hex_length_plain(const char *bytes)
+{
+    return fk_take_while(&(fk_text){bytes, 8}, fk_is_lower_hex_digit).length;
+}
+
+static inline size_t fk_hex_length(const char *bytes)
+{
+    fk_mask is_other = ~fk_lower_hex_digits(fk_load(bytes));
+    uint64_t others = fk_big_endian(&is_other);
+    return others ? (size_t)__builtin_clzll(others) / 8 : 8;
 }
 
 /* The length of the run at the start of `text` that is printable ASCII, and none of &<> or `also`.

@@ -1,16 +1,11 @@
 #include "core/siblings.h"
 
+#include "core/scan.h"
+
 /* Parts whose texts are the same up to `offset`, and are still to be sorted. */
 typedef struct fk_tie {
     size_t first, count, offset;
 } tie;
-
-static uint64_t big_endian(const char *bytes)
-{
-    uint64_t word;
-    memcpy(&word, bytes, sizeof word);
-    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? word : __builtin_bswap64(word);
-}
 
 /* Seven bytes of a part's text, and how many of them there are. In text order, the children's
  * text goes on with a ';'. Otherwise a node's two parts tie, and stay as they were added. */
@@ -20,7 +15,7 @@ static uint64_t text_key(const fk_siblings *self, size_t part, size_t offset)
 {
     fk_text name = fk_node_text(self->profile, FK_PART_NODE(part));
     if (offset + KEY_BYTES <= name.length) /* then the eighth is at worst the final NUL */
-        return (big_endian(name.data + offset) & ~(uint64_t)0xFF) | KEY_BYTES;
+        return (fk_big_endian(name.data + offset) & ~(uint64_t)0xFF) | KEY_BYTES;
 
     size_t length = name.length + (self->order == FK_ORDER_TEXT && FK_PART_IS_CHILDREN(part));
     uint64_t key = 0;

@@ -1,4 +1,5 @@
 /* What is there only for speed must give what the plain way gives. */
+#include "collapse/perf_shapes.h"
 #include "core/hash.h"
 #include "core/map.h"
 #include "core/scan.h"
@@ -19,6 +20,19 @@ START_TEST(the_address_column_scan_agrees_with_its_twin)
 }
 END_TEST
 
+START_TEST(the_hex_scan_agrees_with_its_twin)
+{
+    char text[FK_VECTOR];
+    for (size_t at = 0; at < sizeof text; at++) {
+        for (int byte = 0; byte < 256; byte++) {
+            memset(text, 'c', sizeof text);
+            text[at] = (char)byte;
+            ck_assert_uint_eq(fk_hex_length(text), fk_hex_length_plain(text));
+        }
+    }
+}
+END_TEST
+
 START_TEST(the_markup_scan_agrees_with_its_twin)
 {
     char text[3 * FK_VECTOR + 5];
@@ -30,6 +44,48 @@ START_TEST(the_markup_scan_agrees_with_its_twin)
             ck_assert_uint_eq(fk_unmarked_length(all, '%'), fk_unmarked_length_plain(all, '%'));
         }
     }
+}
+END_TEST
+
+static void put_columns(fk_buffer *out, fk_perf_line kind, const fk_perf_header *h)
+{
+    fk_put_format(fk_cleared(out), "%d", (int)kind);
+    if (kind == FK_PERF_HEADER)
+        fk_put_format(out, "|%.*s|%.*s|%.*s|%.*s|%.*s|%.*s|%d%d%d", FK_SHOW(h->comm),
+                      FK_SHOW(h->pid), FK_SHOW(h->tid), FK_SHOW(h->period), FK_SHOW(h->event),
+                      FK_SHOW(h->payload), h->payload_is_frame, h->is_bare, h->is_certain);
+}
+
+/* Each '#' becomes a digit. */
+static const char *const header_patterns[] = {
+    "worker #  ####/#### [00#] ###.######:     ###### cpu-clock:ppp: ",
+    ":-# -#/-# [-0#] #.#: cycles:",
+    "Python #.##: io ### r##:",
+    "a # [#] #x# f (m) # #.#: e:",
+    "  #x#  ####",
+    "app ## #.#: sched:wake: pid=##",
+};
+
+START_TEST(a_header_of_a_known_shape_parses_as_a_new_one)
+{
+    fk_perf_shapes shapes = {0};
+    fk_buffer line = {0}, plain = {0}, quick = {0};
+    uint64_t seed = 3;
+    for (int round = 0; round < 500; round++) {
+        line.length = 0;
+        for (const char *c = header_patterns[_i]; *c; c++)
+            fk_put_byte(&line, (char)(*c == '#' ? '0' + (int)next_random(&seed, 3) : *c));
+        fk_perf_header header;
+        fk_perf_frame frame;
+        fk_text text = fk_buffer_text(&line);
+        put_columns(&plain, fk_parse_perf_line(text, &header, &frame), &header);
+        put_columns(&quick, fk_parse_by_shape(&shapes, text, &header, &frame), &header);
+        ck_assert_str_eq(fk_buffer_string(&quick), fk_buffer_string(&plain));
+    }
+    fk_perf_shapes_free(&shapes);
+    fk_buffer_free(&line);
+    fk_buffer_free(&plain);
+    fk_buffer_free(&quick);
 }
 END_TEST
 
@@ -168,7 +224,9 @@ END_TEST
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_address_column_scan_agrees_with_its_twin);
+    tcase_add_test(tests, the_hex_scan_agrees_with_its_twin);
     tcase_add_test(tests, the_markup_scan_agrees_with_its_twin);
+    ADD_TABLE_TEST(tests, a_header_of_a_known_shape_parses_as_a_new_one, header_patterns);
     tcase_add_test(tests, equal_hashes_are_confirmed_by_the_bytes);
     ADD_TABLE_TEST(tests, threads_and_block_sizes_change_nothing, threaded);
     tcase_add_test(tests, a_cache_that_fills_and_rests_loses_nothing);
