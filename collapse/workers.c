@@ -55,7 +55,7 @@ static void absorb(fk_reader *reader, const fk_reader *helper)
         reader->is_at_end = helper->is_at_end;
         reader->log = helper->log;
     }
-    if (!reader->failed && !fk_profile_merge(reader->profile, helper->profile))
+    if (!reader->failed && !fk_profile_absorb(reader->profile, helper->profile))
         fk_reader_fail(reader, FK_TOTAL_TOO_LARGE);
 }
 

@@ -10,8 +10,9 @@
  */
 #pragma once
 
+#include "core/memory.h"
+
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
 typedef struct fk_slot {
@@ -50,6 +51,16 @@ static inline bool fk_probe_next(fk_probe *probe, uint32_t *id)
     }
     return false;
 }
+
+/* Asks the processor for the place of `hash`, which will be wanted soon. */
+FK_PREFETCHER fk_index_prefetch(const fk_index *index, uint32_t hash)
+{
+    if (index->slots)
+        __builtin_prefetch(&index->slots[hash & index->mask]);
+}
+
+/* The hash of each id, if those are 0, 1, 2 and so on. To be released with free(). */
+uint32_t *fk_index_hashes(const fk_index *index);
 
 void fk_index_insert(fk_index *index, uint32_t hash, size_t id);
 void fk_index_free(fk_index *index);

@@ -43,6 +43,9 @@ __attribute__((returns_nonnull)) void *fk_grow(void *items, size_t *capacity, si
     ((array).count > 1 ? qsort((array).items, (array).count, sizeof *(array).items, compare) \
                        : (void)0)
 
+/* For a function that only prefetches: gcc takes a call of one to have no effect, and drops it. */
+#define FK_PREFETCHER __attribute__((always_inline)) static inline void
+
 #define FK_COUNT_OF(table) (sizeof(table) / sizeof *(table))
 #define FK_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define FK_MAX(a, b) ((a) > (b) ? (a) : (b))

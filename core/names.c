@@ -16,34 +16,36 @@ fk_name fk_names_find(const fk_names *names, fk_text text)
     return find(names, text, fk_hash(text));
 }
 
-static fk_name intern(fk_names *names, fk_text text, uint32_t hash)
+static fk_name add(fk_names *names, fk_text copy, uint32_t hash)
 {
-    fk_name name = find(names, text, hash);
-    if (name != FK_NO_NAME)
-        return name;
     fk_index_insert(&names->index, hash, names->texts.count);
-    FK_PUSH(names->texts, fk_arena_copy(&names->arena, text));
+    FK_PUSH(names->texts, copy);
     return (fk_name)(names->texts.count - 1);
 }
 
 fk_name fk_intern(fk_names *names, fk_text text)
 {
-    return intern(names, text, fk_hash(text));
+    uint32_t hash = fk_hash(text);
+    fk_name name = find(names, text, hash);
+    return name != FK_NO_NAME ? name : add(names, fk_arena_copy(&names->arena, text), hash);
 }
 
-fk_name *fk_intern_all(fk_names *names, const fk_names *others)
+fk_name *fk_names_absorb(fk_names *names, fk_names *others)
 {
     /* Each number is first the hash, so that its slot can be fetched ahead of its turn. */
-    enum { AHEAD = 8 };
+    enum { AHEAD = 16 };
     size_t count = fk_names_count(others);
-    fk_name *numbers = fk_alloc(count, sizeof *numbers);
-    for (fk_name i = 0; i < count; i++)
-        numbers[i] = fk_hash(fk_name_text(others, i));
+    fk_name *numbers = fk_index_hashes(&others->index);
+    fk_index_free(&others->index);
     for (fk_name i = 0; i < count; i++) {
-        if (i + AHEAD < count && names->index.slots)
-            __builtin_prefetch(&names->index.slots[numbers[i + AHEAD] & names->index.mask]);
-        numbers[i] = intern(names, fk_name_text(others, i), numbers[i]);
+        if (i + AHEAD < count)
+            fk_index_prefetch(&names->index, numbers[i + AHEAD]);
+        fk_text text = fk_name_text(others, i);
+        fk_name known = find(names, text, numbers[i]);
+        numbers[i] = known != FK_NO_NAME ? known : add(names, text, numbers[i]);
     }
+    fk_arena_absorb(&names->arena, &others->arena);
+    fk_names_free(others);
     return numbers;
 }
 

@@ -18,8 +18,8 @@ typedef struct fk_names {
 
 fk_name fk_intern(fk_names *names, fk_text text);
 
-/* For each of `others`, its number in `names`. To be released with free(). */
-fk_name *fk_intern_all(fk_names *names, const fk_names *others);
+/* Empties `others` into `names`, and gives each one's number there, to be released with free(). */
+fk_name *fk_names_absorb(fk_names *names, fk_names *others);
 
 /* FK_NO_NAME if `text` was never interned. */
 fk_name fk_names_find(const fk_names *names, fk_text text);
@@ -28,6 +28,13 @@ fk_name fk_names_find(const fk_names *names, fk_text text);
 static inline fk_text fk_name_text(const fk_names *names, fk_name name)
 {
     return names->texts.items[name];
+}
+
+/* Finding a name's text takes two loads, each of which can be asked for ahead. */
+FK_PREFETCHER fk_names_prefetch(const fk_names *names, fk_name later, fk_name sooner)
+{
+    __builtin_prefetch(&names->texts.items[later]);
+    __builtin_prefetch(names->texts.items[sooner].data);
 }
 
 static inline size_t fk_names_count(const fk_names *names)

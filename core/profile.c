@@ -92,7 +92,18 @@ static bool add_stacks(fk_profile *into, const fk_profile *from, const fk_name *
 
 bool fk_profile_merge(fk_profile *into, const fk_profile *from)
 {
-    fk_name *names = fk_intern_all(&into->names, &from->names);
+    fk_name *names = fk_alloc(fk_names_count(&from->names), sizeof *names);
+    for (fk_name name = 0; name < fk_names_count(&from->names); name++)
+        names[name] = fk_intern(&into->names, fk_name_text(&from->names, name));
+    bool ok = add_stacks(into, from, names);
+    free(names);
+    return ok;
+}
+
+bool fk_profile_absorb(fk_profile *into, fk_profile *from)
+{
+    fk_index_free(&from->tree.later_children); /* to make room */
+    fk_name *names = fk_names_absorb(&into->names, &from->names);
     bool ok = add_stacks(into, from, names);
     free(names);
     return ok;

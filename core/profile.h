@@ -72,6 +72,9 @@ fk_count *fk_subtree_totals(const fk_profile *profile);
 /* Adds the stacks of `from`. Fails as fk_profile_add does. */
 bool fk_profile_merge(fk_profile *into, const fk_profile *from);
 
+/* The same, sooner, but leaves `from` fit only to be freed. */
+bool fk_profile_absorb(fk_profile *into, fk_profile *from);
+
 fk_profile *fk_profile_copy(const fk_profile *profile);
 
 /* Makes `profile` a differential whose counts so far are those before. What is added next is after.

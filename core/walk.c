@@ -45,17 +45,21 @@ static void turn_to(fk_walk *walk, fk_node_id node, size_t depth)
 }
 
 /* A million sorted siblings are all over memory, so each is asked for ahead of its turn. */
-static void prefetch(const plan *self)
+FK_PREFETCHER prefetch(const plan *self)
 {
-    enum { AHEAD = 6 };
-    if (self->pending.count < 1000)
+    enum { MANY = 1000, STAGE = 6 };
+    if (self->pending.count < MANY)
         return;
     const fk_profile *profile = self->profile;
     const visit *next = &FK_LAST(self->pending);
-    const fk_node *soon = fk_tree_node(&profile->tree, next[-AHEAD].node);
-    __builtin_prefetch(fk_tree_node(&profile->tree, next[-2 * AHEAD].node));
-    if (soon->stack != FK_NO_STACK)
-        __builtin_prefetch(&profile->counts.items[soon->stack]);
+    const fk_node *sooner = fk_tree_node(&profile->tree, next[-STAGE].node),
+                  *later = fk_tree_node(&profile->tree, next[-2L * STAGE].node);
+    __builtin_prefetch(fk_tree_node(&profile->tree, next[-3L * STAGE].node));
+    fk_names_prefetch(&profile->names, later->name, sooner->name);
+    if (later->stack < profile->counts.count)
+        __builtin_prefetch(&profile->counts.items[later->stack]);
+    if (later->stack < profile->befores.count)
+        __builtin_prefetch(&profile->befores.items[later->stack]);
 }
 
 static bool next_in_order(fk_walk *walk)

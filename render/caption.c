@@ -94,7 +94,7 @@ void fk_put_caption(fk_buffer *out, const fk_picture *picture, const fk_area *ar
     fk_put_xml(out, fk_box_name(picture, area, box), picture->charset);
     fk_put_string(out, " (");
     if (area == &picture->removed) {
-        fk_put_string(out, picture->after_totals[box->node] ? "removed calls: " : "removed: ");
+        fk_put_string(out, fk_box_is_still_there(layout, box) ? "removed calls: " : "removed: ");
         fk_put_comparison(out, picture, fk_box_before(layout, box), 0);
     } else {
         put_share(out, picture, layout, box);
@@ -112,6 +112,6 @@ void fk_put_caption(fk_buffer *out, const fk_picture *picture, const fk_area *ar
 fk_text fk_box_name(const fk_picture *picture, const fk_area *area, const fk_box *box)
 {
     if (box->depth)
-        return fk_without_mark(fk_node_text(picture->profile, box->node));
+        return fk_without_mark(fk_box_text(picture, box));
     return area == &picture->removed ? FK_TEXT("removed") : FK_TEXT("all");
 }

@@ -74,17 +74,28 @@ static void pack_color(packer *self, fk_name name, fk_text text)
     fk_put_packed(&self->names, color.red << 16 | color.green << 8 | color.blue);
 }
 
+/* With a million names, each is a wait for memory unless it is asked for ahead. */
+FK_PREFETCHER prefetch_names(const packer *self, const fk_box *box)
+{
+    enum { SOONER = 16, LATER = 32 };
+    if (&FK_LAST(self->layout->boxes) - box < LATER)
+        return;
+    fk_names_prefetch(&self->picture->profile->names, box[LATER].name, box[SOONER].name);
+    __builtin_prefetch(&self->numbers[box[SOONER].name]);
+    __builtin_prefetch(&self->picture->name_colors[box[SOONER].name]);
+}
+
 /* Names are numbered as they are first used, so a new one needs no number. */
 static void pack_name(packer *self, const fk_box *box)
 {
-    const fk_profile *profile = self->picture->profile;
-    fk_name name = fk_tree_node(&profile->tree, box->node)->name;
+    fk_name name = box->name;
+    prefetch_names(self, box);
     if (box->depth)
         fk_put_packed(&self->stacks, self->numbers[name]);
     if (self->numbers[name])
         return;
 
-    fk_text text = fk_name_text(&profile->names, name);
+    fk_text text = fk_box_text(self->picture, box);
     const fk_dress *dress = fk_nameattrs_find(&self->picture->nameattrs, text);
     if (dress)
         pack_dress(self, dress);
@@ -162,8 +173,8 @@ static size_t least_size(const packer *self)
     const fk_profile *profile = self->picture->profile;
     bool *is_used = fk_alloc_zeroed(fk_names_count(&profile->names), sizeof *is_used);
     size_t size = self->layout->boxes.count * PER_BOX + self->layout->strips * PER_RECORD;
-    for (fk_node_id id = 0; id < profile->tree.nodes.count; id++)
-        is_used[fk_tree_node(&profile->tree, id)->name] = true;
+    for (size_t i = 0; i < self->layout->boxes.count; i++)
+        is_used[self->layout->boxes.items[i].name] = true;
     for (fk_name name = 0; name < fk_names_count(&profile->names); name++)
         size += is_used[name] ? fk_name_text(&profile->names, name).length + PER_NAME : 0;
     free(is_used);

@@ -23,12 +23,12 @@ fk_rgb fk_palette_color(fk_picture *picture, fk_name name)
 /* Returns whether the fill is so deep a blue that the label must be white. */
 static bool put_fill(fk_buffer *out, fk_picture *picture, const fk_area *area, const fk_box *box)
 {
-    fk_text name = fk_node_text(picture->profile, box->node);
+    fk_text name = fk_box_text(picture, box);
     const fk_text *stored;
     fk_rgb grey;
     if (fk_separator_color(name, &grey)) {
         fk_put_rgb(out, grey);
-    } else if (area == &picture->removed && picture->after_totals[box->node]) {
+    } else if (fk_box_is_still_there(&area->layout, box)) {
         fk_put_rgb(out, STILL_THERE);
     } else if (picture->profile->is_differential) {
         fk_rgb color =
@@ -40,8 +40,7 @@ static bool put_fill(fk_buffer *out, fk_picture *picture, const fk_area *area, c
         fk_put_xml(out, *stored, picture->charset);
     } else {
         size_t start = out->length;
-        fk_put_rgb(
-            out, fk_palette_color(picture, fk_tree_node(&picture->profile->tree, box->node)->name));
+        fk_put_rgb(out, fk_palette_color(picture, box->name));
         if (picture->options.consistent_palette)
             fk_palette_map_set(&picture->palette_map, name, fk_tail(fk_buffer_text(out), start));
     }
@@ -91,8 +90,7 @@ static void put_frame(fk_buffer *out, fk_picture *picture, const fk_area *area, 
                    ? picture->top + box->depth * step
                    : picture->height - picture->bottom - (box->depth + 1) * step + 1;
 
-    const fk_dress *dress =
-        fk_nameattrs_find(&picture->nameattrs, fk_node_text(picture->profile, box->node));
+    const fk_dress *dress = fk_nameattrs_find(&picture->nameattrs, fk_box_text(picture, box));
     put_start_tag(out, picture, dress);
     fk_put_string(out, "<title>");
     if (dress && dress->title.length)

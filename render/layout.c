@@ -3,7 +3,8 @@
 typedef struct builder {
     fk_layout *layout;
     const fk_profile *profile;
-    FK_ARRAY(size_t) open; /* the boxes that the last strip is in, by depth */
+    const fk_count *after_totals; /* if set, only the stacks that have vanished get a strip */
+    FK_ARRAY(size_t) open;        /* the boxes that the last strip is in, by depth */
 } builder;
 
 static void close_boxes(builder *self, size_t left_open)
@@ -16,11 +17,14 @@ static void close_boxes(builder *self, size_t left_open)
 static void open_box(builder *self, fk_node_id node)
 {
     fk_layout *layout = self->layout;
-    fk_box box = {node, (uint32_t)self->open.count, (uint32_t)layout->strips};
+    fk_box box = {fk_tree_node(&self->profile->tree, node)->name, (uint32_t)self->open.count,
+                  (uint32_t)layout->strips};
     FK_PUSH(self->open, layout->boxes.count);
     FK_PUSH(layout->boxes, box);
     if (self->profile->is_differential)
         FK_PUSH(layout->own_changes, 0);
+    if (self->after_totals)
+        FK_PUSH(layout->is_still_there, self->after_totals[node] != 0);
 }
 
 static void add_strip(builder *self, uint32_t stack)
@@ -36,18 +40,16 @@ static void add_strip(builder *self, uint32_t stack)
     }
 }
 
-/* With `after_totals`, only the stacks that have vanished get a strip. */
 static void build(fk_layout *layout, const fk_profile *profile, fk_order order,
                   const fk_count *after_totals)
 {
     size_t edges = fk_stack_count(profile) + 1;
-    *layout = (fk_layout){.edges = fk_alloc(edges, sizeof(fk_count))};
-    layout->edges[0] = 0;
+    *layout = (fk_layout){.edges = fk_alloc_zeroed(edges, sizeof(fk_count))};
     if (profile->is_differential)
         layout->before_edges = fk_alloc_zeroed(edges, sizeof(fk_count));
     FK_RESERVE(layout->boxes, profile->tree.nodes.count);
 
-    builder self = {layout, profile};
+    builder self = {layout, profile, after_totals};
     open_box(&self, FK_ROOT);
     fk_walk walk = fk_walk_start(profile, order);
     while (fk_walk_next(&walk)) {
@@ -74,10 +76,11 @@ void fk_layout_build(fk_layout *layout, const fk_profile *profile, fk_order orde
     build(layout, profile, order, NULL);
 }
 
-void fk_layout_removed(fk_layout *layout, const fk_profile *profile, fk_order order,
-                       const fk_count *after_totals)
+void fk_layout_removed(fk_layout *layout, const fk_profile *profile, fk_order order)
 {
+    fk_count *after_totals = fk_subtree_totals(profile);
     build(layout, profile, order, after_totals);
+    free(after_totals);
     if (!layout->strips)
         layout->boxes.count = 0;
 }
@@ -89,4 +92,5 @@ void fk_layout_free(fk_layout *layout)
     free(layout->before_edges);
     free(layout->positions);
     free(layout->own_changes.items);
+    free(layout->is_still_there.items);
 }

@@ -7,7 +7,7 @@
 #include "core/walk.h"
 
 typedef struct fk_box {
-    fk_node_id node;
+    fk_name name;
     uint32_t depth;      /* the root's is 0 */
     uint32_t first, end; /* it spans the strips from `first` up to, not including, `end` */
 } fk_box;
@@ -23,14 +23,15 @@ typedef struct fk_layout {
 
     /* For each box of a differential: after minus before, of its own strips. */
     FK_ARRAY(fk_count) own_changes;
+    /* For each box of the removed paths: its frame still exists, and leads to some that do not. */
+    FK_ARRAY(bool) is_still_there;
 } fk_layout;
 
 void fk_layout_build(fk_layout *layout, const fk_profile *profile, fk_order order);
 
 /* Lays out, by their counts before, the stacks of a differential whose call path no longer has any
- * count. If there are none, there are no boxes. `after_totals` is fk_subtree_totals(profile). */
-void fk_layout_removed(fk_layout *layout, const fk_profile *profile, fk_order order,
-                       const fk_count *after_totals);
+ * count. If there are none, there are no boxes. */
+void fk_layout_removed(fk_layout *layout, const fk_profile *profile, fk_order order);
 
 /* Takes a layout of zeros too. */
 void fk_layout_free(fk_layout *layout);
@@ -43,6 +44,11 @@ static inline fk_count fk_box_count(const fk_layout *layout, const fk_box *box)
 static inline fk_count fk_box_before(const fk_layout *layout, const fk_box *box)
 {
     return layout->before_edges[box->end] - layout->before_edges[box->first];
+}
+
+static inline bool fk_box_is_still_there(const fk_layout *layout, const fk_box *box)
+{
+    return layout->is_still_there.count && layout->is_still_there.items[box - layout->boxes.items];
 }
 
 static inline double fk_box_width(const fk_layout *layout, const fk_box *box)

@@ -29,8 +29,7 @@ typedef struct fk_picture {
     uint32_t *name_colors; /* 0 until first needed: see render/frames.c */
 
     fk_area main;
-    fk_area removed;        /* in a comparison, the paths that vanished; else it has no boxes */
-    fk_count *after_totals; /* for each node, in a comparison */
+    fk_area removed; /* in a comparison, the paths that vanished; else it has no boxes */
 
     fk_count total;           /* what 100% is */
     fk_count greatest_change; /* what the strongest colour of a differential is */
@@ -39,6 +38,11 @@ typedef struct fk_picture {
     double scale;       /* pixels for each count */
     double min_count;   /* narrower boxes are not drawn */
 } fk_picture;
+
+static inline fk_text fk_box_text(const fk_picture *picture, const fk_box *box)
+{
+    return fk_name_text(&picture->profile->names, box->name);
+}
 
 static inline bool fk_is_drawn(const fk_picture *picture, const fk_layout *layout,
                                const fk_box *box)

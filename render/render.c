@@ -137,10 +137,8 @@ static void lay_out(fk_picture *picture)
     const fk_profile *profile = picture->profile;
     fk_order order = picture->options.sort == FK_SORT_WEIGHT ? FK_ORDER_WEIGHT : FK_ORDER_NAME;
     fk_layout_build(&picture->main.layout, profile, order);
-    if (picture->options.is_comparison) {
-        picture->after_totals = fk_subtree_totals(profile);
-        fk_layout_removed(&picture->removed.layout, profile, order, picture->after_totals);
-    }
+    if (picture->options.is_comparison)
+        fk_layout_removed(&picture->removed.layout, profile, order);
 }
 
 static void choose_total(fk_picture *picture, fk_log *log)
@@ -260,6 +258,5 @@ bool fk_put_flame_graph(fk_output *output, fk_profile *profile, const fk_render_
     fk_nameattrs_free(&picture.nameattrs);
     fk_palette_map_free(&picture.palette_map);
     free(picture.name_colors);
-    free(picture.after_totals);
     return ok;
 }
