@@ -52,6 +52,8 @@ cli_command cli_flamegraph(const char *program_name);
 cli_command cli_difffolded(const char *program_name);
 cli_command cli_stackcollapse(const char *program_name); /* and each stackcollapse-FORMAT */
 
+extern const fk_option cli_differential_option[];
+
 /* Adds the groups that all commands end with. */
 void cli_add_shared_groups(cli_command *command);
 

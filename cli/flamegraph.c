@@ -7,8 +7,6 @@ static const fk_option comparing_options[] = {
      "compare two profiles, BEFORE and AFTER"},
     {"normalize", FK_FLAG, CLI_FIELD(normalize), NULL,
      "scale the counts before to the total after, to compare shares"},
-    {"differential", FK_CHOICE, CLI_FIELD(collapse.differential), "yes|no",
-     "whether folded lines end in two counts (default: if all do)"},
     {0},
 };
 
@@ -69,6 +67,7 @@ cli_command cli_flamegraph(const char *program_name)
     };
     FK_PUSH(command.groups, (cli_group){"Drawing", fk_render_option_table, CLI_FIELD(render)});
     FK_PUSH(command.groups, (cli_group){"Comparing", comparing_options});
+    FK_PUSH(command.groups, (cli_group){NULL, cli_differential_option});
     cli_add_shared_groups(&command);
     return command;
 }

@@ -30,6 +30,9 @@ static bool load_side(fk_profile *profile, const cli_arguments *arguments, size_
     const char *const *path = &arguments->paths.items[side];
     if (fk_collapse_files(profile, path, 1, &arguments->collapse, log) != FK_COLLAPSED)
         return false;
+    if (arguments->fail_above && profile->is_partial) /* what is lost would pass for a gain */
+        return fk_fail(log, "%s: it is cut short or mostly unreadable, so it cannot be checked",
+                       *path);
     return profile->total || !needs_counts ||
            fk_fail(log, "%s: there are no counts to compare", *path);
 }

@@ -7,6 +7,12 @@ static const fk_option format_option[] = {
     {0},
 };
 
+const fk_option cli_differential_option[] = {
+    {"differential", FK_CHOICE, CLI_FIELD(collapse.differential), "yes|no",
+     "whether folded lines end in two counts (default: if all do)"},
+    {0},
+};
+
 static const fk_option general_options[] = {
     {"output", FK_STRING, CLI_FIELD(output), "FILE",
      "write here, replacing the file only on success", 0, 'o'},

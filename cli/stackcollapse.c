@@ -12,7 +12,6 @@ static int run(cli_arguments *arguments, fk_log *log)
     fk_buffer table = {0};
     arguments->collapse.table = &table;
     arguments->collapse.allows_two_counts = true;
-    arguments->collapse.differential = FK_NO;
     bool ok = cli_load(profile, arguments, log) == FK_COLLAPSED;
     if (ok && table.length)
         fk_output_large(output, fk_buffer_text(&table));
@@ -47,6 +46,8 @@ cli_command cli_stackcollapse(const char *program_name)
         if (row->format->options)
             FK_PUSH(command.groups,
                     (cli_group){"Options", row->format->options, .is_format = true});
+    } else {
+        FK_PUSH(command.groups, (cli_group){"Options", cli_differential_option});
     }
     cli_add_shared_groups(&command);
     return command;

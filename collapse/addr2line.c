@@ -63,7 +63,7 @@ static bool receive_until_address(fk_addr2line *self)
     return false;
 }
 
-fk_text fk_addr2line_ask(fk_addr2line *self, uint64_t address)
+static fk_text ask_once(fk_addr2line *self, uint64_t address)
 {
     /* Nothing marks the end of an answer, so a second question follows, whose echo does. What is
      * said about that one is skipped on the way to the next. */
@@ -73,6 +73,15 @@ fk_text fk_addr2line_ask(fk_addr2line *self, uint64_t address)
                      !receive_until_address(self) || !receive_until_address(self);
     fk_text answer = fk_buffer_text(&self->answer);
     return self->has_quit || fk_starts_with(answer, "??\n") ? FK_TEXT("") : answer;
+}
+
+fk_text fk_addr2line_ask(fk_addr2line *self, uint64_t address)
+{
+    /* The first time that GNU addr2line meets an inlined C++ function with no linkage name, such
+     * as a static one, it gives it the name of the function that it is in. */
+    fk_text answer = ask_once(self, address);
+    bool has_inlined_call = fk_count_byte(answer, '\n') > 2;
+    return has_inlined_call ? ask_once(self, address) : answer;
 }
 
 bool fk_addr2line_has_quit(const fk_addr2line *self)

@@ -42,11 +42,14 @@ bool fk_is_allocator(fk_text function)
     static const char *const insides[] = {"malloc_default",      "prof_backtrace",
                                           "prof_backtrace_impl", "void* fallback_impl",
                                           "fallback_impl",       NULL};
-    static const char *const prefixes[] = {"je_", "_je_", "_rjem_", "__rjem_", NULL};
     fk_text name = short_name(function);
     name = fk_head(name, fk_find_byte(name, '@'));
-    if (fk_is_allocator_entry(function) || fk_any(fk_starts_with, name, prefixes) ||
-        fk_any(fk_is, name, insides))
+    if (fk_is_allocator_entry(function) || fk_any(fk_is, name, insides) ||
+        fk_starts_with(name, "_rjem_") || fk_starts_with(name, "__rjem_"))
         return true;
+    /* Other programs' names start with so short a prefix too. */
+    if (fk_take_prefix(&name, "je_") || fk_take_prefix(&name, "_je_"))
+        return fk_contains(name, "alloc") || fk_contains(name, "prof_") ||
+               fk_any(fk_is, name, entry_points);
     return fk_take_prefix(&name, "je") && fk_any(fk_is, name, entry_points);
 }

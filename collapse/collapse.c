@@ -120,11 +120,30 @@ static bool read_input(run *run, fk_input *input)
         fk_add_likeness(head, row, run->log);
         return false;
     }
-    if (ok && outcome.ends_mid_line && !is_folded)
-        fk_warn(run->log, "%s: the last line has no ending, so the input may be cut short",
-                input->name);
+    bool seems_cut = outcome.sign_of_cut && !is_folded;
+    if (ok && seems_cut)
+        fk_warn(run->log, "%s: %s, so the input may be cut short", input->name,
+                outcome.sign_of_cut);
+    run->profile->is_partial |= seems_cut || outcome.skipped > outcome.records;
     note_outcome(run, input->name, &outcome);
     return ok;
+}
+
+static bool has_setting(const run *run, const char *name)
+{
+    for (size_t i = 0; i < run->options->settings.count; i++)
+        if (strcmp(run->options->settings.items[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+/* What the options need `perf script` to print besides the usual, or NULL. */
+static const char *extra_fields(const run *run)
+{
+    bool needs_pid = has_setting(run, "pid") || has_setting(run, "tid");
+    if (has_setting(run, "srcline"))
+        return needs_pid ? "+pid,+srcline" : "+srcline";
+    return needs_pid ? "+pid" : NULL;
 }
 
 /* A perf.data file is read through `perf script`. */
@@ -134,7 +153,7 @@ static bool read_any_input(run *run, fk_input *input)
     if (!run->options->runs_perf || !fk_is_perf_data(fk_buffer_text(&input->head)) ||
         (format && strcmp(format, "perf") != 0))
         return read_input(run, input);
-    fk_input *script = fk_perf_script(input, run->log);
+    fk_input *script = fk_perf_script(input, extra_fields(run), run->log);
     bool ok = script && read_input(run, script);
     fk_input_free(script);
     return ok;

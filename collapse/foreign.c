@@ -28,6 +28,12 @@ static bool is_unmarked_utf16(fk_text head)
     return head.length >= 6;
 }
 
+static bool is_tar(fk_text head)
+{
+    enum { MAGIC_OFFSET = 257 };
+    return fk_has_byte(fk_take(&head, MAGIC_OFFSET), '\0') && fk_starts_with(head, "ustar");
+}
+
 static bool is_perf_report_heading(fk_text line)
 {
     return fk_take_prefix(&line, "#") &&
@@ -48,8 +54,10 @@ bool fk_refuse_foreign(const fk_input *input, fk_log *log)
     if (fk_starts_with(head, "#") && fk_has_line(head, is_perf_report_heading) &&
         !fk_detect_format(head))
         advice = "it looks like perf report text; the stacks come from: perf script";
-    if (is_unmarked_utf16(head))
-        advice = "this looks like UTF-16 without a byte order mark; save it as UTF-8";
+    if (is_unmarked_utf16(head) || fk_equal(fk_head(head, 4), FK_TEXT("\0\0\xFE\xFF")))
+        advice = "this looks like UTF-32, or UTF-16 without a byte order mark; save it as UTF-8";
+    if (is_tar(head))
+        advice = "this is a tar archive; unpack it with: tar -xOf";
     for (size_t i = 0; i < FK_COUNT_OF(binaries); i++)
         if (fk_starts_with(head, binaries[i].magic))
             advice = binaries[i].advice;

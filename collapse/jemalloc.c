@@ -145,6 +145,7 @@ static void check_dump(const parser *self)
                 "%s: no allocation was sampled; a lower lg_prof_sample in MALLOC_CONF catches more",
                 reader->file_name);
     } else if (self->section != MAPPINGS && !self->dump.is_symbolized) {
+        reader->profile->is_partial = true;
         fk_warn(&reader->log,
                 "%s: it is cut short, before the memory map that would give the names",
                 reader->file_name);
@@ -154,8 +155,9 @@ static void check_dump(const parser *self)
 static void read_jemalloc(fk_reader *reader)
 {
     const jemalloc_state *state = reader->state;
-    parser self = {
-        .reader = reader, .state = state, .dump.symbolizer = fk_symbolizer_new(&state->symbols)};
+    parser self = {.reader = reader,
+                   .state = state,
+                   .dump.symbolizer = fk_symbolizer_new(&state->symbols, reader->file_name)};
     for (fk_text line; fk_next_line(reader, &line);) {
         line = fk_trim(line);
         if (line.length && !read_line(&self, line))

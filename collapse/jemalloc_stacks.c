@@ -108,7 +108,8 @@ static void push_frames(namer *self, fk_text address_bytes)
     fk_reader *reader = self->reader;
     for (uint64_t address; address_bytes.length;) {
         memcpy(&address, fk_take(&address_bytes, sizeof address).data, sizeof address);
-        if (!reader->compat && !reader->frames.count && is_in_libjemalloc(self, address))
+        bool keeps_allocator = reader->compat && self->dump->is_symbolized;
+        if (!keeps_allocator && !reader->frames.count && is_in_libjemalloc(self, address))
             continue;
         fk_text functions = functions_at(self, address);
         if (!functions.length)

@@ -42,7 +42,7 @@ static void put_id(fk_buffer *out, char separator, fk_text id)
 static fk_name root_name(const perf_reader *self, const fk_perf_header *header)
 {
     fk_buffer *name = fk_cleared(&self->reader->scratch);
-    fk_put(name, header->comm);
+    fk_put(name, header->comm.length ? header->comm : FK_TEXT("[unnamed]"));
     for (size_t i = 0; i < name->length; i++)
         if (name->data[i] == ' ')
             name->data[i] = '_';

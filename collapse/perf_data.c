@@ -71,7 +71,7 @@ static FILE *spool(fk_input *recording, fk_log *log)
     return ok ? copy.file : NULL;
 }
 
-fk_input *fk_perf_script(fk_input *recording, fk_log *log)
+fk_input *fk_perf_script(fk_input *recording, const char *fields, fk_log *log)
 {
     FILE *copy = recording->path ? NULL : spool(recording, log);
     if (!recording->path && !copy)
@@ -84,7 +84,8 @@ fk_input *fk_perf_script(fk_input *recording, fk_log *log)
 
     script_stream *self = fk_alloc(1, sizeof *self);
     *self = (script_stream){.stream = {read_script, close_script}, .spool = copy};
-    const char *arguments[] = {"perf", "script", fk_buffer_string(&option), NULL};
+    const char *arguments[] = {"perf", "script", fk_buffer_string(&option), fields ? "-F" : NULL,
+                               fields, NULL};
     bool started = fk_process_start(&self->process, arguments, FK_KEEP_STDERR, log);
     fk_buffer_free(&option);
     if (!started) {

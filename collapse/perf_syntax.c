@@ -211,6 +211,19 @@ static evidence parse_header(fk_text line, fk_perf_header *header)
     return best;
 }
 
+/* A thread can set its name to nothing. */
+static bool parse_nameless_header(fk_text line, fk_perf_header *header)
+{
+    cursor ids = cursor_at(line);
+    fk_perf_header attempt = {.comm = FK_TEXT(""), .is_certain = true};
+    if (!is_ids(ids.word) || parse_columns(cursor_at(ids.rest), &attempt) != HAS_CPU_OR_TIME ||
+        !attempt.event.length)
+        return false;
+    set_ids(&attempt, ids.word);
+    *header = attempt;
+    return true;
+}
+
 fk_perf_line fk_parse_perf_line(fk_text line, fk_perf_header *header, fk_perf_frame *frame)
 {
     /* perf indents frames with a tab, but editors expand it. Headers are indented when there is no
@@ -219,7 +232,7 @@ fk_perf_line fk_parse_perf_line(fk_text line, fk_perf_header *header, fk_perf_fr
         return FK_PERF_FRAME;
     bool is_indented = line.length && fk_is_blank(line.data[0]);
     evidence found = parse_header(line, header);
-    if (found == HAS_CPU_OR_TIME)
+    if (found == HAS_CPU_OR_TIME || (is_indented && parse_nameless_header(line, header)))
         return FK_PERF_HEADER;
 
     bool is_frame = fk_parse_perf_frame(line, frame);

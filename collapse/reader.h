@@ -35,6 +35,7 @@ typedef struct fk_reader {
     fk_place place;        /* of the line last read */
     uint64_t lines_before; /* its block, if this reader has read them all; otherwise a great many */
     fk_skips skips;
+    bool lacks_ending; /* the input should have closed with something, and did not */
     bool failed;
     fk_log log; /* with threads, warn only while holding the lock */
 

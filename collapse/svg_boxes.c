@@ -12,6 +12,7 @@ typedef struct frame {
     fk_count own; /* less those of its children so far */
     bool has_count;
     double distance; /* from the root's row */
+    bool is_placed;  /* it is known what it stands on */
     fk_node_id node;
 } frame;
 
@@ -78,34 +79,52 @@ static const frame *find_root(const frame *frames, size_t count)
     return NULL;
 }
 
-/* The box in `row` that `child` stands on. Boxes too narrow to tell apart go by their counts. */
-static frame *find_parent(frame **row, const frame *row_end, const frame *child)
+static bool starts_under(const frame *candidate, const frame *child)
 {
-    while (*row < row_end && (*row)->box.right + SLACK < child->box.right)
-        ++*row;
-    for (frame *candidate = *row;
-         candidate < row_end && candidate->box.left <= child->box.left + SLACK; candidate++)
-        if (candidate->own >= child->count)
-            return *row = candidate;
-    return *row < row_end && (*row)->box.left <= child->box.left + SLACK ? *row : NULL;
+    return candidate->box.left <= child->box.left + SLACK;
 }
 
-/* `frames` are sorted by row, and the first is the root. */
-static void build_tree(fk_reader *reader, frame *frames, size_t count)
+/* Of the boxes from `first` on, the one that `child` stands on. A box of no width may touch
+ * several, and then only their counts can tell. NULL if they do not. */
+static frame *choose_parent(frame *first, const frame *row_end, const frame *child)
+{
+    frame *parent = NULL;
+    for (frame *candidate = first; candidate < row_end && starts_under(candidate, child);
+         candidate++) {
+        if (candidate->count < child->count)
+            continue;
+        if (parent)
+            return NULL;
+        parent = candidate;
+    }
+    return parent ? parent : first;
+}
+
+/* `frames` are sorted by row, and the first is the root. Returns how many could not be placed. */
+static size_t build_tree(fk_reader *reader, frame *frames, size_t count)
 {
     frame *below = frames, *row = frames + 1;
-    size_t depth = 1;
+    size_t depth = 1, unplaced = 0;
+    frames->is_placed = true;
     for (frame *child = row; child < frames + count && !reader->failed; child++) {
         if (child->distance != row->distance) {
             below = row;
             row = child;
             fk_check_depth(reader, ++depth);
         }
-        frame *parent = find_parent(&below, row, child);
-        if (!parent) {
+        while (below < row && below->box.right + SLACK < child->box.right)
+            below++;
+        if (below == row || !starts_under(below, child)) {
             fk_reader_fail(reader, "the frame \"%.*s\" stands on no other",
                            FK_SHOW(fk_head(child->name, 100)));
             break;
+        }
+        frame *parent = choose_parent(below, row, child);
+        child->is_placed = parent && parent->is_placed;
+        if (!child->is_placed) {
+            child->own = 0; /* so it stays in its true parent's */
+            unplaced++;
+            continue;
         }
         /* Counts were rounded one by one, so the children's may add up to more than the parent's.
          */
@@ -114,6 +133,7 @@ static void build_tree(fk_reader *reader, frame *frames, size_t count)
         child->node =
             fk_tree_child(&reader->profile->tree, parent->node, fk_frame_name(reader, child->name));
     }
+    return unplaced;
 }
 
 static void add_frames(fk_reader *reader, frame *frames, size_t count, frame root)
@@ -134,7 +154,12 @@ static void add_frames(fk_reader *reader, frame *frames, size_t count, frame roo
                 reader->file_name, estimated, estimated == 1 ? " has" : "s have");
 
     qsort(frames, count, sizeof *frames, by_row_then_place);
-    build_tree(reader, frames, count);
+    size_t unplaced = build_tree(reader, frames, count);
+    if (unplaced && !reader->failed)
+        fk_warn(
+            &reader->log,
+            "%s: %zu frame%s too narrow to tell which they stand on, and count as their parents",
+            reader->file_name, unplaced, unplaced == 1 ? " is" : "s are");
     qsort(frames, count, sizeof *frames, by_place_then_row);
     for (size_t i = 0; i < count && !reader->failed; i++)
         if (frames[i].own)

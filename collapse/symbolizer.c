@@ -5,6 +5,8 @@
 #include "core/demangle.h"
 #include "core/map.h"
 
+#include <sys/stat.h>
+
 /* Executable memory that comes from a file. */
 typedef struct mapping {
     uint64_t start, end, offset;
@@ -23,6 +25,7 @@ typedef struct module {
 
 struct fk_symbolizer {
     const fk_symbolizer_options *options;
+    const char *dump_path;
     FK_ARRAY(mapping) mappings;
     bool is_sorted;
     uint64_t boundaries; /* of all mappings, or-ed together: the page size divides it */
@@ -30,10 +33,11 @@ struct fk_symbolizer {
     bool lacks_addr2line;
 };
 
-fk_symbolizer *fk_symbolizer_new(const fk_symbolizer_options *options)
+fk_symbolizer *fk_symbolizer_new(const fk_symbolizer_options *options, const char *dump_path)
 {
     fk_symbolizer *self = fk_alloc_zeroed(1, sizeof *self);
     self->options = options;
+    self->dump_path = dump_path;
     return self;
 }
 
@@ -156,6 +160,15 @@ static bool fits_mapping(const fk_symbolizer *self, const module *entry, uint64_
     return false;
 }
 
+static void warn_if_newer(const fk_symbolizer *self, const char *file, fk_log *log)
+{
+    struct stat built, dumped;
+    if (stat(file, &built) == 0 && stat(self->dump_path, &dumped) == 0 &&
+        built.st_mtime > dumped.st_mtime)
+        fk_warn(log, "%s is newer than %s; if it was rebuilt, the names from it are wrong", file,
+                self->dump_path);
+}
+
 static bool start_addr2line(fk_symbolizer *self, module *entry, const char *file, fk_log *log)
 {
     const char *chosen = self->options->addr2line;
@@ -186,6 +199,8 @@ static bool open_module(fk_symbolizer *self, size_t number, uint64_t offset, fk_
         fk_set_error(&problem, "%s: %s", file, problem.error);
         entry->problem = fk_copy_string(fk_text_of(problem.error));
     } else {
+        if (!is_chosen)
+            warn_if_newer(self, file, log);
         if (!fk_elf_section(entry->elf, ".debug_info").length)
             entry->debug = fk_open_debug_file(
                 entry->elf, fk_buffer_text(&path), fk_map_key(&self->modules, number),

@@ -12,7 +12,8 @@ typedef struct fk_symbolizer_options {
 
 typedef struct fk_symbolizer fk_symbolizer;
 
-fk_symbolizer *fk_symbolizer_new(const fk_symbolizer_options *options);
+/* `dump_path` need not exist. A module that has changed since that file did draws a warning. */
+fk_symbolizer *fk_symbolizer_new(const fk_symbolizer_options *options, const char *dump_path);
 void fk_symbolizer_free(fk_symbolizer *self);
 
 /* Takes a line of /proc/PID/maps. False if it is not one. All must be added before any look-up. */

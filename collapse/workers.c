@@ -66,8 +66,12 @@ static bool report(const fk_work *work, const fk_reader *reader, fk_outcome *out
     *outcome = (fk_outcome){.records = reader->records,
                             .skipped = reader->skips.count,
                             .first_skipped_line = fk_feed_line_number(feed, reader->skips.first),
-                            .first_skip_cause = reader->skips.cause,
-                            .ends_mid_line = feed->ends_mid_line && feed->ending == 0};
+                            .first_skip_cause = reader->skips.cause};
+    if (feed->ending == 0 && feed->ends_mid_line)
+        outcome->sign_of_cut = "the last line has no ending";
+    else if (feed->ending == 0 && reader->lacks_ending)
+        outcome->sign_of_cut = "it lacks its closing lines";
+    reader->profile->is_partial |= feed->ending < 0;
 
     if (feed->ending == FK_READ_CUT_SHORT && work->format->survives_cut)
         fk_warn(log, "%s: %s; using what it holds", name, feed->read_log.error);

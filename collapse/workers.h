@@ -16,7 +16,7 @@ typedef struct fk_outcome {
     uint64_t skipped;
     uint64_t first_skipped_line;
     const char *first_skip_cause;
-    bool ends_mid_line;
+    const char *sign_of_cut; /* why the input seems to be cut short, or NULL */
 } fk_outcome;
 
 /* Adds the stacks in `input` to `profile`. On failure the log names the file and the line, and

@@ -73,6 +73,18 @@ static bool take_escape(fk_text *text, uint32_t *character)
     return true;
 }
 
+static bool has_escape(fk_text text)
+{
+    uint32_t character;
+    for (size_t at; (at = fk_find_byte(text, '$')) != FK_NOWHERE; fk_take(&text, 1)) {
+        fk_take(&text, at);
+        if ((fk_starts_with(text, "$u") || fk_starts_with(text, "$LT$")) &&
+            take_escape(&text, &character))
+            return true;
+    }
+    return false;
+}
+
 static bool put_unescaped_legacy(fk_buffer *out, fk_text symbol)
 {
     fk_text path = fk_head(symbol, fk_find(symbol, ".llvm."));
@@ -81,7 +93,7 @@ static bool put_unescaped_legacy(fk_buffer *out, fk_text symbol)
     fk_text unhashed = path;
     if (fk_drop_while(&unhashed, fk_is_hex_digit).length == 16 && fk_drop_suffix(&unhashed, "::h"))
         path = unhashed;
-    else if (!fk_contains(path, "$LT$") && !fk_contains(path, "$u7b$"))
+    else if (!has_escape(path))
         return false;
 
     for (bool starts_segment = true; path.length;) {
@@ -101,9 +113,15 @@ static bool put_unescaped_legacy(fk_buffer *out, fk_text symbol)
 
 bool fk_put_demangled_rust(fk_buffer *out, fk_text symbol)
 {
-    if (fk_starts_with(symbol, "_Z") || fk_starts_with(symbol, "__Z"))
-        return run(rust_demangle_callback, symbol, out);
-    return run(rust_demangle_callback, symbol, out) || put_unescaped_legacy(out, symbol);
+    fk_buffer name = {0};
+    bool is_mangled = run(rust_demangle_callback, symbol, &name);
+    /* libiberty leaves the escapes of characters outside ASCII. */
+    if (is_mangled &&
+        !(has_escape(fk_buffer_text(&name)) && put_unescaped_legacy(out, fk_buffer_text(&name))))
+        fk_put(out, fk_buffer_text(&name));
+    fk_buffer_free(&name);
+    return is_mangled || (!fk_starts_with(symbol, "_Z") && !fk_starts_with(symbol, "__Z") &&
+                          put_unescaped_legacy(out, symbol));
 }
 
 bool fk_put_demangled(fk_buffer *out, fk_text symbol)

@@ -138,7 +138,9 @@ static fk_profile take_stacks(fk_profile *profile)
     *profile = (fk_profile){.names = old.names,
                             .about = old.about,
                             .is_timeline = old.is_timeline,
-                            .is_differential = old.is_differential};
+                            .is_differential = old.is_differential,
+                            .is_partial = old.is_partial,
+                            .unscaled_before_total = old.unscaled_before_total};
     fk_tree_init(&profile->tree, FK_EMPTY_NAME);
     old.names = (fk_names){0};
     return old;

@@ -34,11 +34,14 @@ struct fk_profile {
     FK_ARRAY(fk_count) befores; /* may be shorter than the others: see fk_stack_before */
     fk_count total;
     fk_count before_total;
+    fk_count unscaled_before_total; /* if the counts before were normalised; otherwise 0 */
 
     /* Stacks stay in the order they came, and only neighbours merge, as a flame chart needs. */
     bool is_timeline;
     /* Each stack has two counts. The plain count is then the one after the change. */
     bool is_differential;
+    /* An input was cut short, or had more lines that could not be read than records that could. */
+    bool is_partial;
 };
 
 static inline size_t fk_stack_count(const fk_profile *profile)

@@ -41,6 +41,7 @@ void fk_normalize_finely(fk_profile *profile)
         *before = edge - scaled_sum;
         scaled_sum = edge;
     }
+    profile->unscaled_before_total = profile->before_total;
     profile->before_total = profile->total;
     fk_walk_free(&walk);
 }

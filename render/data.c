@@ -246,6 +246,8 @@ static void put_settings(fk_buffer *out, const packer *self)
     fk_put_format(out, "%s %d\n", FK_SVG_DATA_SIGNATURE, FK_SVG_DATA_VERSION);
     put_count_setting(out, "step", self->step);
     put_count_setting(out, "total", picture->total);
+    if (picture->profile->unscaled_before_total)
+        put_count_setting(out, "unscaled", picture->profile->unscaled_before_total);
     put_count_setting(out, "dropped", fk_whole(self->dropped));
     put_count_setting(out, "frameheight", fk_whole((uint64_t)options->height));
     put_number_setting(out, "factor", options->factor);

@@ -98,18 +98,36 @@ static void start_rect(fk_buffer *out, double x, double y, double width, double 
     put_number(out, "height", height);
 }
 
+static void put_overall(fk_buffer *out, const fk_picture *picture)
+{
+    const fk_profile *profile = picture->profile;
+    fk_count unscaled = profile->unscaled_before_total;
+    fk_put_string(out, "Overall: ");
+    fk_put_comparison(out, picture, unscaled ? unscaled : profile->before_total, profile->total);
+    if (unscaled)
+        fk_put_string(out, ". Frames are scaled to the total after");
+}
+
 static void put_legend(fk_buffer *out, const fk_picture *picture)
 {
-    enum { STEPS = 4 };
+    enum { STEPS = 4, SECOND_ROW_CHARACTERS = 92 };
     const fk_render_options *options = &picture->options;
-    double font = options->fontsize, character = font * options->fontwidth;
-    double y = picture->height - picture->bottom + font + 1;
+    fk_buffer overall = {0};
+    put_overall(&overall, picture);
+    double font = options->fontsize, y = picture->height - picture->bottom + font + 1;
+    double characters = (double)FK_MAX(overall.length, SECOND_ROW_CHARACTERS);
+    double room = picture->width - 2 * FK_MARGIN;
+    if (characters * font * options->fontwidth > room)
+        font = room / characters / options->fontwidth;
+    double character = font * options->fontwidth;
 
-    fk_put_string(out, "<g id=\"legend\">\n");
+    fk_put_string(out, "<g id=\"legend\"");
+    put_number(out, "font-size", font);
+    fk_put_string(out, ">\n");
     start_text(out, NULL, "start", FK_MARGIN, y);
-    fk_put_string(out, "Overall: ");
-    fk_put_comparison(out, picture, picture->profile->before_total, picture->profile->total);
+    fk_put(out, fk_buffer_text(&overall));
     fk_put_string(out, "</text>\n");
+    fk_buffer_free(&overall);
 
     y += font + 3;
     double x = FK_MARGIN + 7 * character;

@@ -119,6 +119,8 @@ static const struct {
     {"operator new[](unsigned long)", true},
     {"void* newImpl<false>(unsigned long)", true},
     {"je_malloc_default", true},
+    {"je_prof_backtrace", true},
+    {"je_parse", false},
     {"_rjem_mallocx", true},
     {"jemalloc", true},
     {"Pool::free(void*)", false},
