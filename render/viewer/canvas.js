@@ -57,7 +57,7 @@ export class Canvas {
     this.group = svg("g", { id: "frames" });
     this.outline = svg("rect", { id: "removed", y: 1, rx: 3 });
     this.picture = svg("svg");
-    this.picture.append(this.outline, this.slivers.element, this.group);
+    this.picture.append(this.outline, this.slivers.element, this.group, this.slivers.marker);
     this.element = html(
       "div",
       { class: "canvas", tabindex: 0, "aria-label": "Flame graph" },
@@ -67,11 +67,13 @@ export class Canvas {
 
   /**
    * The frame that an event happened on.
-   * @param {Event} event
+   * @param {MouseEvent} event
    */
   frameAt(event) {
     const group = event.target instanceof Element && event.target.closest("#frames > *");
-    return group ? this.framesByGroup.get(group) : undefined;
+    if (group) return this.framesByGroup.get(group);
+    const { left, top } = this.picture.getBoundingClientRect();
+    return this.slivers.frameAt(event.clientX - left, event.clientY - top);
   }
 
   /** @param {number} depth */
@@ -147,17 +149,16 @@ export class Canvas {
     this.painted = subject;
     const added = document.createDocumentFragment();
     this.sprites = new Map();
+    this.slivers.clear();
     for (const frame of this.framesInView(placement)) {
       if (this.isSliver(frame)) {
         const fill = this.search?.matches(frame) ? MATCH_FILL : placement.graph.fill(frame);
-        const y = this.top(placement.graph.tree.depth[frame]);
-        this.slivers.add(
-          fill,
-          placement.left(frame),
-          y,
-          placement.width(frame),
-          this.rowHeight - 1,
-        );
+        this.slivers.add(frame, fill, {
+          x: placement.left(frame),
+          y: this.top(placement.graph.tree.depth[frame]),
+          width: placement.width(frame),
+          height: this.rowHeight - 1,
+        });
         continue;
       }
       const sprite = old.get(frame) ?? this.makeSprite(placement, frame, added);
@@ -233,6 +234,7 @@ export class Canvas {
   mark(current) {
     for (const [group, mark] of this.marks) group.classList.remove(mark);
     this.marks = [];
+    this.slivers.mark(current);
     const graph = this.placement?.graph;
     if (current === undefined || !graph) return;
     const wanted = graph.functionOf(current);

@@ -86,7 +86,7 @@ export const COMMANDS = [
     keys: ["c"],
     id: "copy",
     label: "Copy name",
-    help: "Copy the frame's name",
+    help: "Copy the name that is shown below",
     run: (viewer) => viewer.page.copyName(),
   },
   {

@@ -1,8 +1,23 @@
 // The words in the footer.
-import { percentOf, withCommas } from "./numbers.js";
+import { Scale, parseDecimal, percentOf, withCommas } from "./numbers.js";
+import { otherSide } from "./tree.js";
 
 /** @typedef {import("./graph.js").Graph} Graph */
 /** @typedef {import("./search.js").Search} Search */
+
+/**
+ * @param {import("./profile.js").Profile} profile A differential.
+ * @param {Scale} scale
+ */
+export function describeOverall({ settings, tree }, scale) {
+  const after = tree.total(0, "after");
+  const unscaled = settings.get("unscaled");
+  if (!unscaled) return `Overall: ${scale.comparison(tree.total(0, "before"), after)}`;
+  // The recorded total need not be a whole number of steps.
+  const finest = new Scale(new Map(settings).set("step", "0.000000000000000001"));
+  const overall = finest.comparison(parseDecimal(unscaled), after * scale.step);
+  return `Overall: ${overall}. Frames are scaled to the total after`;
+}
 
 /**
  * @param {Graph} graph
@@ -16,9 +31,12 @@ export function describeFrame(graph, frame, zoom) {
   if (tree.isAside(frame)) return [`${graph.asideNote(frame)}: ${compareTotal()}`];
 
   const count = graph.count(frame);
+  const own = graph.isFromLeaves ? count : tree.own[side][frame];
+  // Beyond the first row, frames merged from the leaves are callers, and the count is not theirs.
+  const hasOwn = !graph.isFromLeaves || tree.depth[frame] === 1;
   const figures = [
     `total ${scale.amount(count, { withFraction: true })}`,
-    `self ${scale.amount(tree.own[side][frame], { withFraction: true })}`,
+    ...(hasOwn ? [`self ${scale.amount(own, { withFraction: true })}`] : []),
     `${percentOf(count, graph.whole)} of all`,
   ];
   if (zoom && tree.contains(zoom, frame)) {
@@ -37,6 +55,12 @@ export function describeMatches(search, zoom, selected) {
   const parts = [`Matched: ${percentOf(search.countWithin(0), graph.whole)} of all`];
   if (zoom)
     parts.push(`${percentOf(search.countWithin(zoom), graph.count(zoom))} of the zoomed frame`);
+  const { tree } = graph;
+  const aside = tree.end[0] < tree.size ? search.countWithin(tree.end[0]) : 0n;
+  if (aside && !zoom) {
+    const side = otherSide(graph.side);
+    parts.push(`${percentOf(aside, tree.total(0, side))} of ${side} in ${graph.asideName} paths`);
+  }
   const place = selected === undefined ? -1 : frames.indexOf(selected);
   const number = withCommas(frames.length);
   parts.push(

@@ -121,7 +121,8 @@ export class FunctionList {
       const value = cellValue(tally, column, side);
       const sign = column.isChange ? signOf(value) : "";
       const size = magnitude(value);
-      const share = sign + percentOf(size, whole);
+      const base = column.isChange ? this.profile.tree.total(0, "before") : whole;
+      const share = sign + percentOf(size, base);
       const count = sign + (this.scale.quantity(size) || this.scale.decimal(size));
       // To leave room for the names, only the column that is sorted by has its counts.
       const parts = column === this.sortColumn ? [count, html("small", {}, ` ${share}`)] : [share];

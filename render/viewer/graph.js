@@ -31,6 +31,7 @@ export class Graph {
     this.scale = scale;
     this.isDifferential = profile.settings.has("differential");
     this.isComparison = profile.settings.has("comparison");
+    this.isFromLeaves = arrangement.leaves;
     /** @type {Side} The side that widths go by. */
     this.side = arrangement.before ? "before" : "after";
 

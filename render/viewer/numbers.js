@@ -14,7 +14,7 @@ const UNITS = {
 };
 
 /** @param {string} decimal */
-function parseDecimal(decimal) {
+export function parseDecimal(decimal) {
   const [whole, fraction = ""] = decimal.split(".");
   return BigInt(whole + fraction.padEnd(18, "0"));
 }

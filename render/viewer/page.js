@@ -93,8 +93,11 @@ export class Page {
       html("div", { class: "headings" }, ...headings),
       this.controls("loose", "unzoom"),
       this.controls("joined", "heaviest", "flip", "leaves", "before", "top"),
-      this.controls("joined", this.search, "ignorecase", "previous", "next"),
-      this.controls("joined", "theme", "keys"),
+      this.controls(
+        "together",
+        this.controls("joined", this.search, "ignorecase", "previous", "next"),
+        this.controls("joined", "theme", "keys"),
+      ),
     );
   }
 
@@ -104,7 +107,7 @@ export class Page {
       "footer",
       {},
       this.notes,
-      html("div", { id: "details" }, nameLine, " ", this.figures),
+      html("div", { class: "slot" }, html("div", { id: "details" }, nameLine, " ", this.figures)),
       this.controls("beside", "copy", this.matched),
     );
   }
@@ -128,8 +131,12 @@ export class Page {
    * @param {number} pixels
    */
   grow(pixels) {
-    if (pixels > 0)
-      this.root.setAttribute("height", String(this.root.height.baseVal.value + pixels));
+    const { root, element } = this;
+    const missing = pixels + element.scrollHeight - element.clientHeight;
+    // A page that has set only the width scales the height that is asked for.
+    const scale = element.clientHeight / root.height.baseVal.value;
+    if (missing > 0 && scale > 0)
+      root.setAttribute("height", String(root.height.baseVal.value + missing / scale));
   }
 
   /**
@@ -142,8 +149,9 @@ export class Page {
       swatch.style.background = changeFill(isNegated ? -step : step, 4);
       return swatch;
     });
+    this.element.classList.add("differential");
     this.notes.append(
-      html("span", {}, `Overall: ${overall}`),
+      html("span", {}, overall),
       html("span", { id: "legend" }, "shrank ", ...swatches, " grew"),
     );
   }

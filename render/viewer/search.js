@@ -1,23 +1,28 @@
 /** @typedef {import("./graph.js").Graph} Graph */
 
 /**
- * A pattern that matches `text` and nothing else in it.
- * @param {string} text
+ * A pattern that matches `name` and nothing else.
+ * @param {string} name
  */
-export function literalPattern(text) {
-  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+export function exactPattern(name) {
+  return `^${name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")}$`;
 }
 
 /**
+ * Whether each name matches.
+ * @param {string[]} names
  * @param {string} term A regular expression, or plain text if it is not a valid one.
  * @param {boolean} ignoreCase
  */
-function compileTerm(term, ignoreCase) {
-  const flags = ignoreCase ? "i" : "";
+function matchNames(names, term, ignoreCase) {
   try {
-    return new RegExp(term, flags);
+    const pattern = new RegExp(term, ignoreCase ? "i" : "");
+    return names.map((name) => pattern.test(name));
   } catch {
-    return new RegExp(literalPattern(term), flags);
+    // The exact pattern of a very long name is valid, but too large for the browser.
+    const fold = (/** @type {string} */ text) => (ignoreCase ? text.toLowerCase() : text);
+    const text = fold(term);
+    return names.map((name) => fold(name).includes(text) || exactPattern(name) === term);
   }
 }
 
@@ -29,9 +34,8 @@ export class Search {
    * @param {boolean} ignoreCase
    */
   constructor(graph, term, ignoreCase) {
-    const pattern = compileTerm(term, ignoreCase);
     this.graph = graph;
-    this.isMatchingFunction = graph.profile.functions.map((name) => pattern.test(name));
+    this.isMatchingFunction = matchNames(graph.profile.functions, term, ignoreCase);
     /** @type {number[]} In preorder. */
     this.frames = [];
     for (let frame = 1; frame < graph.tree.size; frame++) {

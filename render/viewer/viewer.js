@@ -1,13 +1,13 @@
 import { canMergeFromLeaves } from "./arrange.js";
 import { Canvas } from "./canvas.js";
 import { COMMANDS } from "./commands.js";
-import { describeFrame, describeMatches } from "./details.js";
+import { describeFrame, describeMatches, describeOverall } from "./details.js";
 import { FunctionList } from "./functions.js";
 import { Graph } from "./graph.js";
 import { Scale, withCommas } from "./numbers.js";
 import { Page } from "./page.js";
 import { Placement } from "./placement.js";
-import { Search, literalPattern } from "./search.js";
+import { Search, exactPattern } from "./search.js";
 import { initialState, stateFromUrl, stateToUrl } from "./state.js";
 
 /** @typedef {import("./state.js").State} State */
@@ -59,11 +59,9 @@ export class Viewer {
   }
 
   addNotes() {
-    const { settings, tree } = this.profile;
-    if (settings.has("differential")) {
-      const overall = this.scale.comparison(tree.total(0, "before"), tree.total(0, "after"));
-      this.page.addLegend(overall, settings.has("negate"));
-    }
+    const { settings } = this.profile;
+    if (settings.has("differential"))
+      this.page.addLegend(describeOverall(this.profile, this.scale), settings.has("negate"));
     const dropped = Number(settings.get("dropped"));
     if (dropped) {
       this.page.addNote(
@@ -151,6 +149,7 @@ export class Viewer {
       graph.name(current),
       describeFrame(graph, current, this.state.zoom),
     );
+    this.page.element.classList.toggle("pointing", this.hovered !== undefined);
     this.canvas.mark(this.hovered ?? this.selected);
   }
 
@@ -212,9 +211,7 @@ export class Viewer {
     const { parent } = graph.tree;
     if (direction > 0 !== this.state.flipped)
       return this.select(parent[current] < 0 ? current : parent[current]);
-    const children = placement.frames.filter(
-      (frame) => parent[frame] === current && !this.canvas.isSliver(frame),
-    );
+    const children = placement.frames.filter((frame) => parent[frame] === current);
     this.select(children.sort((a, b) => graph.width(b) - graph.width(a))[0]);
   }
 
@@ -222,9 +219,7 @@ export class Viewer {
   moveSideways(direction) {
     const { current, placement } = this;
     const { depth } = this.graph.tree;
-    const row = placement.frames.filter(
-      (frame) => depth[frame] === depth[current] && !this.canvas.isSliver(frame),
-    );
+    const row = placement.frames.filter((frame) => depth[frame] === depth[current]);
     this.select(row[row.indexOf(current) + direction]);
   }
 
@@ -255,7 +250,7 @@ export class Viewer {
 
   /** @param {string} name */
   goToFunction(name) {
-    this.change({ term: `^${literalPattern(name)}$` });
+    this.change({ term: exactPattern(name) });
     const frames = [...(this.search?.frames ?? [])];
     this.goTo(frames.sort((a, b) => this.graph.width(b) - this.graph.width(a))[0]);
   }

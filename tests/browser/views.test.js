@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { CHANGED_SHOP, SHOP, assertNear, draw, viewerTest } from "./harness.js";
+import { CHANGED_SHOP, SHOP, assertNear, draw, save, viewerTest } from "./harness.js";
 
 async function picture(view) {
   const frames = await view.frames();
@@ -107,3 +107,42 @@ viewerTest(
   },
   { colorScheme: "dark" },
 );
+
+viewerTest(
+  "a comparison gives its shares of the total before, as the report does",
+  async (open) => {
+    const sides = [
+      save("before", "main;kept 100\nmain;gone 100\n"),
+      save("after", "main;kept 400\n"),
+    ];
+    const view = await open(draw(["--diff", ...sides]), "?s=gone");
+    assert.match(await view.text("matched"), /0.00% of all, 50.00% of before in removed paths/);
+    await view.page.setViewportSize({ width: 700, height: 600 });
+    await view.press("t");
+    const row = view.svg.locator("#functions tbody tr").first();
+    assert.match(await row.textContent(), /^\+300 \+150.00%.*kept$/);
+    const name = await row.locator(".name").boundingBox();
+    assert.ok(name.width >= 160 && name.x + name.width <= 700);
+
+    const scaled = await open(draw(["--diff", "--normalize", ...sides]));
+    assert.match(
+      await scaled.svg.locator(".notes").textContent(),
+      /before 200 samples; after 400 samples.*scaled/,
+    );
+  },
+);
+
+viewerTest("merged from the leaves, only the leaves have a self count", async (open) => {
+  const view = await open(draw([], "main;leaf 40\nmain 60\n"), "?leaves=1");
+  await view.hover("leaf");
+  assert.match(await view.text("details"), /total 40 samples self 40 samples/);
+  await view.press("ArrowUp");
+  assert.match(await view.text("details"), /main total 40 samples 40.00%/);
+});
+
+viewerTest("the list finds a function whose name is too long for a pattern", async (open) => {
+  const view = await open(draw([], `main;${"f(x)".repeat(50000)} 100\n`));
+  await view.press("t");
+  await view.svg.locator("#functions tbody td").first().click();
+  assert.match(await view.text("matched"), /^Matched: 100.00% of all, frame 1 of 1$/);
+});

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { SHOP, assertNear, draw, viewerTest } from "./harness.js";
+import { SHOP, assertNear, draw, save, viewerTest } from "./harness.js";
 
 const WITH_HIDDEN = "main;huge 1000000\nmain;small;visible 9000\nmain;small;needle 10\n";
 
@@ -158,3 +158,40 @@ viewerTest(
     assert.deepEqual(await view.having("match"), ["f13"]);
   },
 );
+
+viewerTest("frames under a pixel can be pointed at, selected and zoomed into", async (open) => {
+  const lines = Array.from({ length: 3000 }, (_, i) => `main;f${1000 + i} 1\n`);
+  const view = await open(draw([], lines.join("")));
+  await view.press("ArrowUp", "ArrowUp", "ArrowRight");
+  assert.equal(await view.text("name"), "f1001");
+  const { x, y, width } = await view.one("main");
+  await view.page.mouse.click(x + width / 2, y - 9);
+  assert.match(await view.text("name"), /^f2(49|50)\d$/);
+  assert.deepEqual(await view.having("below"), ["all", "main"]);
+});
+
+viewerTest("a long name and its figures are all in view while it is pointed at", async (open) => {
+  const view = await open(draw([], `main;${"long_name".repeat(90)} 100\n`));
+  await view.hover("long_name".repeat(90));
+  const hidden = await view.svg.evaluate(() =>
+    [...document.querySelectorAll("#details, #details .name")].map(
+      (part) => part.scrollHeight - part.clientHeight,
+    ),
+  );
+  assert.deepEqual(hidden, [0, 0]);
+  assert.ok((await view.box("details")).height > 80);
+});
+
+viewerTest("an object that has only a width makes room for every row", async (open) => {
+  const path = draw([], "main;work 100\n");
+  const { page } = await open(path);
+  await page.goto(`file://${save("narrow.html", `<object data="${path}" width="700"></object>`)}`);
+  await page.frames()[1].waitForFunction(
+    () => {
+      const canvas = document.querySelector(".canvas");
+      return canvas?.clientHeight >= 3 * 16 && canvas.scrollHeight <= canvas.clientHeight + 1;
+    },
+    null,
+    { timeout: 5000 },
+  );
+});
