@@ -88,14 +88,15 @@ static bool starts_under(const frame *candidate, const frame *child)
  * several, and then only their counts can tell. NULL if they do not. */
 static frame *choose_parent(frame *first, const frame *row_end, const frame *child)
 {
+    enum { MOST_CANDIDATES = 1000 };
     frame *parent = NULL;
     for (frame *candidate = first; candidate < row_end && starts_under(candidate, child);
          candidate++) {
-        if (candidate->count < child->count)
-            continue;
-        if (parent)
+        bool has_room = candidate->count >= child->count;
+        if ((parent && has_room) || candidate - first == MOST_CANDIDATES)
             return NULL;
-        parent = candidate;
+        if (has_room)
+            parent = candidate;
     }
     return parent ? parent : first;
 }
