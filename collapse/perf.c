@@ -113,9 +113,11 @@ static void read_frame(perf_reader *self, fk_text line, const fk_perf_frame *fra
     self->has_only_payload = self->is_bare = false;
 
     size_t first = reader->frames.count;
+    fk_line_cache *cache = &self->caches[self->is_java];
+    reader->defers_names = cache->resting > 0; /* names are then mostly new, and not remembered */
     add_frame(self, frame);
     if (!self->state->srcline)
-        fk_cache_remember(&self->caches[self->is_java], reader, line, first);
+        fk_cache_remember(cache, reader, line, first);
 }
 
 /* "  libc.so.6[29d90]" or "  main.c:12". What is in brackets goes. */

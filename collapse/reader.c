@@ -3,6 +3,14 @@
 
 #include <stdarg.h>
 
+typedef struct fk_deferred_name {
+    uint32_t start, length, hash;
+} deferred_name;
+
+/* Deferred name N is known by FIRST_STAND_IN + N, which no table's numbers reach. */
+enum { MAX_DEFERRED = 256, MAX_DEFERRED_LENGTH = 4096 };
+#define FIRST_STAND_IN (FK_NO_NAME - MAX_DEFERRED)
+
 void fk_skip_lines(fk_reader *reader, fk_place first, uint64_t count, const char *cause)
 {
     fk_skips *skips = &reader->skips;
@@ -24,9 +32,14 @@ void fk_reader_fail(fk_reader *reader, const char *format, ...)
     va_end(arguments);
 }
 
+static bool is_fit_name(fk_text text)
+{
+    return !fk_has_byte(text, ';') && !fk_has_byte(text, '\n');
+}
+
 fk_name fk_frame_name(fk_reader *reader, fk_text text)
 {
-    if (!fk_has_byte(text, ';') && !fk_has_byte(text, '\n'))
+    if (is_fit_name(text))
         return fk_intern(&reader->profile->names, text);
 
     char *safe = fk_copy_string(text);
@@ -39,6 +52,34 @@ fk_name fk_frame_name(fk_reader *reader, fk_text text)
     fk_name name = fk_intern(&reader->profile->names, (fk_text){safe, text.length});
     free(safe);
     return name;
+}
+
+void fk_push_frame(fk_reader *reader, fk_text text)
+{
+    if (!reader->defers_names || reader->deferred.count == MAX_DEFERRED ||
+        text.length > MAX_DEFERRED_LENGTH || !is_fit_name(text)) {
+        fk_push_name(reader, fk_frame_name(reader, text));
+        return;
+    }
+    fk_push_name(reader, FIRST_STAND_IN + (fk_name)reader->deferred.count);
+    FK_PUSH(reader->deferred,
+            (deferred_name){(uint32_t)reader->deferred_texts.length, (uint32_t)text.length,
+                            fk_intern_soon(&reader->profile->names, text)});
+    fk_put(&reader->deferred_texts, text);
+}
+
+static void name_deferred_frames(fk_reader *reader)
+{
+    for (fk_name *frame = reader->frames.items; frame < reader->frames.items + reader->frames.count;
+         frame++) {
+        if (*frame < FIRST_STAND_IN)
+            continue;
+        deferred_name name = reader->deferred.items[*frame - FIRST_STAND_IN];
+        fk_text text =
+            fk_head(fk_tail(fk_buffer_text(&reader->deferred_texts), name.start), name.length);
+        *frame = fk_intern_now(&reader->profile->names, text, name.hash);
+    }
+    reader->deferred.count = reader->deferred_texts.length = 0;
 }
 
 bool fk_check_depth(fk_reader *reader, size_t depth)
@@ -65,6 +106,8 @@ void fk_push_unescaped(fk_reader *reader, fk_text text)
 
 fk_node_id fk_take_frames(fk_reader *reader, fk_node_id base)
 {
+    if (reader->deferred.count)
+        name_deferred_frames(reader);
     for (size_t i = reader->frames.count; i-- > 0;)
         base = fk_tree_child(&reader->profile->tree, base, reader->frames.items[i]);
     reader->frames.count = 0;

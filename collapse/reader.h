@@ -32,6 +32,13 @@ typedef struct fk_reader {
     fk_buffer scratch; /* for the format to build names in */
     uint64_t records;  /* things understood, kept or not; a file with none is refused */
 
+    /* While this is set, pushed frames may hold stand-ins until they are taken. In a table too
+     * large for the processor's caches, a whole stack's names are found sooner than one at a time.
+     */
+    bool defers_names;
+    FK_ARRAY(struct fk_deferred_name) deferred;
+    fk_buffer deferred_texts;
+
     fk_place place;        /* of the line last read */
     uint64_t lines_before; /* its block, if this reader has read them all; otherwise a great many */
     fk_skips skips;
@@ -88,10 +95,7 @@ static inline void fk_push_name(fk_reader *reader, fk_name name)
         FK_PUSH(reader->frames, name);
 }
 
-static inline void fk_push_frame(fk_reader *reader, fk_text text)
-{
-    fk_push_name(reader, fk_frame_name(reader, text));
-}
+void fk_push_frame(fk_reader *reader, fk_text text);
 
 /* For formats whose old tool lets a ';' in a name through: under `compat` that makes two frames. */
 void fk_push_unescaped(fk_reader *reader, fk_text text);

@@ -30,6 +30,8 @@ static void *run(void *argument)
     fk_buffer_free(&self->reader.block);
     fk_buffer_free(&self->reader.scratch);
     free(self->reader.frames.items);
+    free(self->reader.deferred.items);
+    fk_buffer_free(&self->reader.deferred_texts);
     return NULL;
 }
 

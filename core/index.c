@@ -26,7 +26,7 @@ static void grow(fk_index *index)
 
 void fk_index_insert(fk_index *index, uint32_t hash, size_t id)
 {
-    if (id >= UINT32_MAX - 1)
+    if (id > INT32_MAX)
         fk_out_of_memory();
     if (index->count * 8 >= index->mask * 5)
         grow(index);

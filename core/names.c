@@ -23,11 +23,22 @@ static fk_name add(fk_names *names, fk_text copy, uint32_t hash)
     return (fk_name)(names->texts.count - 1);
 }
 
-fk_name fk_intern(fk_names *names, fk_text text)
+uint32_t fk_intern_soon(const fk_names *names, fk_text text)
 {
     uint32_t hash = fk_hash(text);
+    fk_index_prefetch(&names->index, hash);
+    return hash;
+}
+
+fk_name fk_intern_now(fk_names *names, fk_text text, uint32_t hash)
+{
     fk_name name = find(names, text, hash);
     return name != FK_NO_NAME ? name : add(names, fk_arena_copy(&names->arena, text), hash);
+}
+
+fk_name fk_intern(fk_names *names, fk_text text)
+{
+    return fk_intern_now(names, text, fk_hash(text));
 }
 
 fk_name *fk_names_absorb(fk_names *names, fk_names *others)

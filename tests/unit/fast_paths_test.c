@@ -206,9 +206,17 @@ END_TEST
 START_TEST(a_cache_that_fills_and_rests_loses_nothing)
 {
     enum { FUNCTIONS = 150000 };
-    fk_buffer input = {0};
+    fk_buffer input = {0}, wanted = {0}, got = {0};
     for (int i = 0; i < 2 * FUNCTIONS; i++)
         fk_put_format(&input, "c 1 1.0: e:\n\t1 f%d (/a)\n", i % FUNCTIONS);
+    /* It is resting now, so names are deferred: these are more than can be, and some cannot. */
+    fk_put_string(&input, "deep 1 1.0: e:\n");
+    fk_put_string(&wanted, "\ndeep");
+    for (int i = 0; i < 200; i++) {
+        fk_put_format(&input, "\t1 f%d->g%d->x;y (/a)\n", 199 - i, 199 - i);
+        fk_put_format(&wanted, ";f%d;g%d_[i];x:y_[i]", i, i);
+    }
+    fk_put_string(&wanted, " 1\n");
     fk_profile *profile = fk_profile_new();
     collapse_text(profile, fk_buffer_text(&input),
                   &(fk_collapse_options){.format = "perf", .threads = 1}, &(fk_log){0});
@@ -216,8 +224,11 @@ START_TEST(a_cache_that_fills_and_rests_loses_nothing)
     for (size_t i = 0; i < fk_stack_count(profile); i++)
         twice += profile->counts.items[i] == fk_whole(2);
     ck_assert_uint_eq(twice, FUNCTIONS);
+    ck_assert(fk_ends_with(folded_text(&got, profile), fk_buffer_string(&wanted)));
     fk_profile_free(profile);
     fk_buffer_free(&input);
+    fk_buffer_free(&wanted);
+    fk_buffer_free(&got);
 }
 END_TEST
 
