@@ -9,7 +9,7 @@ static fk_text shape_of(fk_text line, char *restrict shape)
     for (size_t i = 1; i < line.length - 1; i++) {
         char c = line.data[i];
         bool matters = (line.data[i - 1] == '-') | (line.data[i + 1] == 'x');
-        shape[i] = (char)(fk_is_digit(c) & !matters ? '0' : c);
+        shape[i] = (char)((fk_is_digit(c) & !matters) ? '0' : c);
     }
     return (fk_text){shape, line.length};
 }
