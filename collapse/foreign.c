@@ -28,10 +28,18 @@ static bool is_unmarked_utf16(fk_text head)
     return head.length >= 6;
 }
 
+/* A header holds, in octal, the sum of its bytes, with that field's own counted as spaces. */
 static bool is_tar(fk_text head)
 {
-    enum { MAGIC_OFFSET = 257 };
-    return fk_has_byte(fk_take(&head, MAGIC_OFFSET), '\0') && fk_starts_with(head, "ustar");
+    enum { HEADER = 512, SUM_OFFSET = 148, SUM_SIZE = 8, MAGIC_OFFSET = 257 };
+    if (head.length < HEADER || !fk_starts_with(fk_tail(head, MAGIC_OFFSET), "ustar"))
+        return false;
+    unsigned sum = 0;
+    for (size_t i = 0; i < HEADER; i++)
+        sum += i - SUM_OFFSET < SUM_SIZE ? ' ' : (unsigned char)head.data[i];
+    char digits[SUM_SIZE + 4];
+    snprintf(digits, sizeof digits, "%06o", sum);
+    return fk_contains(fk_head(fk_tail(head, SUM_OFFSET), SUM_SIZE), digits);
 }
 
 static bool is_perf_report_heading(fk_text line)
