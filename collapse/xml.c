@@ -44,13 +44,13 @@ static void load_library(void)
         libxml.xmlInitParser();
 }
 
-typedef struct session {
+typedef struct xml_reader {
     fk_reader *reader;
     const fk_xml_handler *handler;
     xmlParserCtxtPtr parser;
     size_t depth;
     size_t pending; /* bytes given to libxml2 since it last reported anything */
-} session;
+} xml_reader;
 
 static fk_text text_of(const xmlChar *string)
 {
@@ -70,7 +70,7 @@ fk_text fk_xml_attribute(const fk_xml_element *element, const char *prefix, cons
 }
 
 /* Brings the reader's place up to date, and returns whether to go on. */
-static bool arrive(session *self)
+static bool arrive(xml_reader *self)
 {
     self->pending = 0;
     if (self->reader->failed)
@@ -85,7 +85,7 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
                      int defaulted_count, const xmlChar **attributes)
 {
     (void)prefix, (void)uri, (void)namespace_count, (void)namespaces, (void)defaulted_count;
-    session *self = context;
+    xml_reader *self = context;
     if (!arrive(self))
         return;
     if (++self->depth > FK_MAX_NESTING)
@@ -99,7 +99,7 @@ static void on_start(void *context, const xmlChar *name, const xmlChar *prefix, 
 static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, const xmlChar *uri)
 {
     (void)prefix, (void)uri;
-    session *self = context;
+    xml_reader *self = context;
     self->depth--;
     if (arrive(self))
         self->handler->end(self->handler->context, text_of(name));
@@ -107,7 +107,7 @@ static void on_end(void *context, const xmlChar *name, const xmlChar *prefix, co
 
 static void on_text(void *context, const xmlChar *text, int length)
 {
-    session *self = context;
+    xml_reader *self = context;
     if (arrive(self) && self->handler->text)
         self->handler->text(self->handler->context, (fk_text){(const char *)text, (size_t)length});
 }
@@ -117,7 +117,7 @@ static void on_entity(void *context, const xmlChar *name, int type, const xmlCha
                       const xmlChar *system_id, xmlChar *content)
 {
     (void)name, (void)type, (void)public_id, (void)system_id, (void)content;
-    session *self = context;
+    xml_reader *self = context;
     arrive(self);
     fk_reader_fail(self->reader, "the XML declares an entity, which no profile does");
     arrive(self);
@@ -129,7 +129,7 @@ static void on_error(void *context, const xmlError *error)
 static void on_error(void *context, xmlError *error)
 #endif
 {
-    session *self = context;
+    xml_reader *self = context;
     if (error->code == XML_ERR_NO_MEMORY)
         fk_out_of_memory();
     if (error->level < XML_ERR_FATAL || self->reader->failed)
@@ -159,7 +159,7 @@ void fk_read_xml(fk_reader *reader, const fk_xml_handler *handler)
                          .cdataBlock = on_text,
                          .entityDecl = on_entity,
                          .serror = on_error};
-    session self = {.reader = reader, .handler = handler};
+    xml_reader self = {.reader = reader, .handler = handler};
     self.parser = libxml.xmlCreatePushParserCtxt(&sax, &self, NULL, 0, NULL);
     if (!self.parser)
         fk_out_of_memory();
