@@ -188,7 +188,7 @@ static void report(const chrome_reader *self, bool has_samples)
                 " force-closed with their parent, %" PRIu64 " unclosed, %" PRIu64
                 " cut at their parent's end",
                 reader->file_name, r->ignored, r->force_closed, r->unclosed, r->cut);
-    if (self->untimed && !self->spans && !self->state->counters)
+    if (self->untimed && !self->spans)
         fk_reader_fail(reader, "no event has a usable ts: a number of microseconds, below 2^63 ns");
     else if (self->untimed)
         fk_warn(&reader->log, "%s: left out %" PRIu64 " event%s with no usable ts",

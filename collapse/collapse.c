@@ -129,23 +129,6 @@ static bool read_input(run *run, fk_input *input)
     return ok;
 }
 
-static bool has_setting(const run *run, const char *name)
-{
-    for (size_t i = 0; i < run->options->settings.count; i++)
-        if (strcmp(run->options->settings.items[i].name, name) == 0)
-            return true;
-    return false;
-}
-
-/* What the options need `perf script` to print besides the usual, or NULL. */
-static const char *extra_fields(const run *run)
-{
-    bool needs_pid = has_setting(run, "pid") || has_setting(run, "tid");
-    if (has_setting(run, "srcline"))
-        return needs_pid ? "+pid,+srcline" : "+srcline";
-    return needs_pid ? "+pid" : NULL;
-}
-
 /* A perf.data file is read through `perf script`. */
 static bool read_any_input(run *run, fk_input *input)
 {
@@ -153,7 +136,7 @@ static bool read_any_input(run *run, fk_input *input)
     if (!run->options->runs_perf || !fk_is_perf_data(fk_buffer_text(&input->head)) ||
         (format && strcmp(format, "perf") != 0))
         return read_input(run, input);
-    fk_input *script = fk_perf_script(input, extra_fields(run), run->log);
+    fk_input *script = fk_perf_script(input, run->options, run->log);
     bool ok = script && read_input(run, script);
     fk_input_free(script);
     return ok;

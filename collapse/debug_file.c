@@ -4,11 +4,6 @@
 
 #define DEBUG_ROOT "/usr/lib/debug"
 
-static fk_text folder_of(fk_text path)
-{
-    return fk_head(path, path.length - fk_base_name(path).length);
-}
-
 /* By build id, or else by the checksum that ends the link to it. */
 static bool is_same_build(const fk_elf *elf, const fk_elf *debug)
 {
@@ -36,10 +31,10 @@ static void list_candidates(fk_buffer *list, const fk_elf *elf, fk_text path, fk
         fk_put_format(list, ".debug%c", 0);
     }
     if (link.length) {
-        fk_put_format(list, "%.*s%.*s%c", FK_SHOW(folder_of(path)), FK_SHOW(link), 0);
-        fk_put_format(list, "%.*s.debug/%.*s%c", FK_SHOW(folder_of(path)), FK_SHOW(link), 0);
-        fk_put_format(list, "%s" DEBUG_ROOT "%.*s%.*s%c", sysroot, FK_SHOW(folder_of(mapped_path)),
-                      FK_SHOW(link), 0);
+        fk_put_format(list, "%.*s%.*s%c", FK_SHOW(fk_folder_of(path)), FK_SHOW(link), 0);
+        fk_put_format(list, "%.*s.debug/%.*s%c", FK_SHOW(fk_folder_of(path)), FK_SHOW(link), 0);
+        fk_put_format(list, "%s" DEBUG_ROOT "%.*s%.*s%c", sysroot,
+                      FK_SHOW(fk_folder_of(mapped_path)), FK_SHOW(link), 0);
     }
     fk_put_format(list, "%.*s.debug%c", FK_SHOW(path), 0);
     fk_put_format(list, "%s" DEBUG_ROOT "%.*s.debug%c", sysroot, FK_SHOW(mapped_path), 0);

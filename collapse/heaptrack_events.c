@@ -16,7 +16,6 @@ typedef struct parser {
     ht_recording *recording;
     uint64_t version;
     bool has_command;
-    bool awaits_ending; /* heaptrack, which notes the resident size as it goes, ends with a tally */
     FK_ARRAY(uint32_t) site_of_trace; /* plus 1 */
     FK_ARRAY(kind) kinds;
 
@@ -320,8 +319,8 @@ static bool read_line(parser *self, char type, fk_text fields)
             "this is a raw recording, without symbols; on the machine that made it, run: heaptrack "
             "--interpret FILE, or if there is no such option, unpack it into heaptrack_interpret");
         return true;
-    case 'R':
-        self->awaits_ending = true;
+    case 'R': /* heaptrack, which notes the resident size as it goes, ends with a tally */
+        self->reader->lacks_ending = true;
         return true;
     default:
         return type == 'c' || type == 'I' || type == 'A';
@@ -338,15 +337,15 @@ void fk_heaptrack_read_recording(fk_reader *reader, ht_recording *recording)
     FK_PUSH(recording->traces, (ht_trace){0});
 
     for (fk_text line; fk_next_line(reader, &line);) {
-        self.awaits_ending &= !fk_starts_with(line, "# strings:");
-        if (!line.length || line.data[0] == '#')
+        if (!line.length || line.data[0] == '#') {
+            reader->lacks_ending &= !fk_starts_with(line, "# strings:");
             continue;
+        }
         char type = fk_take(&line, 1).data[0];
         if ((line.length && !fk_take_prefix(&line, " ")) || !read_line(&self, type, line))
             fk_skip_line(reader, "it is not a line that heaptrack writes");
         read_run_of_events(&self);
     }
-    reader->lacks_ending = self.awaits_ending;
     for (size_t i = 0; i < recording->sites.count; i++)
         catch_up_with_peak(&self, &recording->sites.items[i]);
 

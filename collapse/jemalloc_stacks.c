@@ -106,9 +106,9 @@ static void push_function(fk_reader *reader, fk_text function, bool is_inlined)
 static void push_frames(namer *self, fk_text address_bytes)
 {
     fk_reader *reader = self->reader;
+    bool keeps_allocator = reader->compat && self->dump->is_symbolized;
     for (uint64_t address; address_bytes.length;) {
         memcpy(&address, fk_take(&address_bytes, sizeof address).data, sizeof address);
-        bool keeps_allocator = reader->compat && self->dump->is_symbolized;
         if (!keeps_allocator && !reader->frames.count && is_in_libjemalloc(self, address))
             continue;
         fk_text functions = functions_at(self, address);

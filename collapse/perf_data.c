@@ -71,7 +71,24 @@ static FILE *spool(fk_input *recording, fk_log *log)
     return ok ? copy.file : NULL;
 }
 
-fk_input *fk_perf_script(fk_input *recording, const char *fields, fk_log *log)
+static bool has_setting(const fk_collapse_options *options, const char *name)
+{
+    for (size_t i = 0; i < options->settings.count; i++)
+        if (strcmp(options->settings.items[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+/* What the options need `perf script` to print besides the usual, or NULL. */
+static const char *extra_fields(const fk_collapse_options *options)
+{
+    bool needs_pid = has_setting(options, "pid") || has_setting(options, "tid");
+    if (has_setting(options, "srcline"))
+        return needs_pid ? "+pid,+srcline" : "+srcline";
+    return needs_pid ? "+pid" : NULL;
+}
+
+fk_input *fk_perf_script(fk_input *recording, const fk_collapse_options *options, fk_log *log)
 {
     FILE *copy = recording->path ? NULL : spool(recording, log);
     if (!recording->path && !copy)
@@ -84,6 +101,7 @@ fk_input *fk_perf_script(fk_input *recording, const char *fields, fk_log *log)
 
     script_stream *self = fk_alloc(1, sizeof *self);
     *self = (script_stream){.stream = {read_script, close_script}, .spool = copy};
+    const char *fields = extra_fields(options);
     const char *arguments[] = {"perf", "script", fk_buffer_string(&option), fields ? "-F" : NULL,
                                fields, NULL};
     bool started = fk_process_start(&self->process, arguments, FK_KEEP_STDERR, log);

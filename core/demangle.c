@@ -113,15 +113,18 @@ static bool put_unescaped_legacy(fk_buffer *out, fk_text symbol)
 
 bool fk_put_demangled_rust(fk_buffer *out, fk_text symbol)
 {
-    fk_buffer name = {0};
-    bool is_mangled = run(rust_demangle_callback, symbol, &name);
+    fk_buffer demangled = {0};
+    if (!run(rust_demangle_callback, symbol, &demangled)) {
+        fk_buffer_free(&demangled);
+        bool is_cpp = fk_starts_with(symbol, "_Z") || fk_starts_with(symbol, "__Z");
+        return !is_cpp && put_unescaped_legacy(out, symbol);
+    }
     /* libiberty leaves the escapes of characters outside ASCII. */
-    if (is_mangled &&
-        !(has_escape(fk_buffer_text(&name)) && put_unescaped_legacy(out, fk_buffer_text(&name))))
-        fk_put(out, fk_buffer_text(&name));
-    fk_buffer_free(&name);
-    return is_mangled || (!fk_starts_with(symbol, "_Z") && !fk_starts_with(symbol, "__Z") &&
-                          put_unescaped_legacy(out, symbol));
+    fk_text name = fk_buffer_text(&demangled);
+    if (!has_escape(name) || !put_unescaped_legacy(out, name))
+        fk_put(out, name);
+    fk_buffer_free(&demangled);
+    return true;
 }
 
 bool fk_put_demangled(fk_buffer *out, fk_text symbol)

@@ -11,7 +11,7 @@
 static int create_temporary(fk_replacement *replacement)
 {
     fk_text target = fk_text_of(replacement->target);
-    fk_text folder = fk_head(target, target.length - fk_base_name(target).length);
+    fk_text folder = fk_folder_of(target);
     fk_buffer path = {0};
     int fd = -1;
     errno = EEXIST;

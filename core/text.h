@@ -225,6 +225,12 @@ static inline bool fk_is_all(fk_text text, bool (*test)(char))
 /* What follows the last slash. */
 fk_text fk_base_name(fk_text path);
 
+/* Up to and including the last slash. */
+static inline fk_text fk_folder_of(fk_text path)
+{
+    return fk_head(path, path.length - fk_base_name(path).length);
+}
+
 /* These fail unless all of `text` is a number that fits. Hex may start with 0x. */
 bool fk_parse_decimal(fk_text text, uint64_t *value);
 bool fk_parse_hex(fk_text text, uint64_t *value);

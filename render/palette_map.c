@@ -73,10 +73,9 @@ bool fk_palette_map_write(fk_palette_map *map, const char *path, fk_log *log)
 {
     /* The lock is on the folder, because the file itself is replaced. Where there are no locks,
      * the file is still whole, but may lack another job's newest names. */
-    fk_text whole = fk_text_of(path);
     fk_buffer folder = {0};
-    fk_put_format(&folder, "%.*s.",
-                  FK_SHOW(fk_head(whole, whole.length - fk_base_name(whole).length)));
+    fk_put(&folder, fk_folder_of(fk_text_of(path)));
+    fk_put_byte(&folder, '.');
     int lock = open(fk_buffer_string(&folder), O_RDONLY | O_CLOEXEC);
     fk_buffer_free(&folder);
     if (lock >= 0)

@@ -26,9 +26,7 @@ export function describeOverall({ settings, tree }, scale) {
  */
 export function describeFrame(graph, frame, zoom) {
   const { tree, scale, side } = graph;
-  const compareTotal = () =>
-    scale.comparison(tree.total(frame, "before"), tree.total(frame, "after"));
-  if (tree.isAside(frame)) return [`${graph.asideNote(frame)}: ${compareTotal()}`];
+  if (tree.isAside(frame)) return [graph.figures(frame)];
 
   const count = graph.count(frame);
   const own = graph.isFromLeaves ? count : tree.own[side][frame];
@@ -42,7 +40,7 @@ export function describeFrame(graph, frame, zoom) {
   if (zoom && tree.contains(zoom, frame)) {
     figures.push(`${percentOf(count, graph.count(zoom))} of the zoomed frame`);
   }
-  return graph.isDifferential ? [...figures, compareTotal()] : figures;
+  return graph.isDifferential ? [...figures, graph.comparison(frame)] : figures;
 }
 
 /**
@@ -56,8 +54,8 @@ export function describeMatches(search, zoom, selected) {
   if (zoom)
     parts.push(`${percentOf(search.countWithin(zoom), graph.count(zoom))} of the zoomed frame`);
   const { tree } = graph;
-  const aside = tree.end[0] < tree.size ? search.countWithin(tree.end[0]) : 0n;
-  if (aside && !zoom) {
+  const aside = tree.aside && !zoom ? search.countWithin(tree.aside) : 0n;
+  if (aside) {
     const side = otherSide(graph.side);
     parts.push(`${percentOf(aside, tree.total(0, side))} of ${side} in ${graph.asideName} paths`);
   }

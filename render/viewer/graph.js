@@ -138,12 +138,9 @@ export class Graph {
     return this.isDifferential && /^rgb\(\d\d?,\d\d?,255\)$/.test(this.fill(frame));
   }
 
-  /**
-   * What is said of a frame under the second root, before its counts.
-   * @param {number} frame
-   */
-  asideNote(frame) {
-    return this.onlyLeading.has(frame) ? `${this.asideName} calls` : this.asideName;
+  /** @param {number} frame */
+  comparison(frame) {
+    return this.scale.comparison(this.tree.total(frame, "before"), this.tree.total(frame, "after"));
   }
 
   /**
@@ -159,13 +156,15 @@ export class Graph {
   /** @param {number} frame */
   figures(frame) {
     const { tree, scale } = this;
-    const compare = () => scale.comparison(tree.total(frame, "before"), tree.total(frame, "after"));
-    if (tree.isAside(frame)) return `${this.asideNote(frame)}: ${compare()}`;
+    if (tree.isAside(frame)) {
+      const note = this.onlyLeading.has(frame) ? `${this.asideName} calls` : this.asideName;
+      return `${note}: ${this.comparison(frame)}`;
+    }
 
     const count = this.count(frame);
     const share = frame ? percentOf(scale.rounded(count), scale.approximate(this.whole)) : "100%";
     const figures = `${scale.amount(count)}, ${share}`;
-    if (this.isComparison) return `${figures}; ${compare()}`;
+    if (this.isComparison) return `${figures}; ${this.comparison(frame)}`;
     if (!this.isDifferential || !frame) return figures;
     const change = this.change(frame);
     return `${figures}; ${signOf(change)}${percentOf(magnitude(change), this.whole)}`;

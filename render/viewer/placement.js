@@ -19,7 +19,7 @@ export class Placement {
     this.zoom = zoom;
     this.pageWidth = pageWidth;
     /** The second root, if it is in the picture. */
-    this.aside = !zoom && tree.end[0] < tree.size ? tree.end[0] : 0;
+    this.aside = zoom ? 0 : tree.aside;
     const room = Math.max(pageWidth - (this.aside ? 3 : 2) * MARGIN, 1);
     this.pixelsPerStep = room / (graph.width(zoom) + (this.aside && graph.width(this.aside)) || 1);
 

@@ -19,10 +19,13 @@ function matchNames(names, term, ignoreCase) {
     const pattern = new RegExp(term, ignoreCase ? "i" : "");
     return names.map((name) => pattern.test(name));
   } catch {
-    // The exact pattern of a very long name is valid, but too large for the browser.
     const fold = (/** @type {string} */ text) => (ignoreCase ? text.toLowerCase() : text);
     const text = fold(term);
-    return names.map((name) => fold(name).includes(text) || exactPattern(name) === term);
+    // The exact pattern of a very long name is valid, but too large for the browser.
+    const mayBeExact = term.startsWith("^") && term.endsWith("$");
+    return names.map(
+      (name) => fold(name).includes(text) || (mayBeExact && exactPattern(name) === term),
+    );
   }
 }
 

@@ -25,6 +25,11 @@ export class Tree {
     return this.name.length;
   }
 
+  /** The second root, or 0 if there is none. */
+  get aside() {
+    return this.end[0] < this.size ? this.end[0] : 0;
+  }
+
   /** @param {number} name */
   enter(name) {
     this.parent.push(this.open.length ? this.open[this.open.length - 1] : -1);
