@@ -189,7 +189,7 @@ static void report(const chrome_reader *self, bool has_samples)
                 " cut at their parent's end",
                 reader->file_name, r->ignored, r->force_closed, r->unclosed, r->cut);
     if (self->untimed && !self->spans)
-        fk_reader_fail(reader, "no event has a usable ts: a number of microseconds, below 2^63 ns");
+        fk_reader_fail(reader, "no event has a usable ts: a number of microseconds, below 2^62 ns");
     else if (self->untimed)
         fk_warn(&reader->log, "%s: left out %" PRIu64 " event%s with no usable ts",
                 reader->file_name, self->untimed, fk_plural(self->untimed));
