@@ -48,6 +48,8 @@ need(xxhash xxhash.h "" libxxhash-dev)
 need(uthash uthash.h "" uthash-dev)
 need(iberty libiberty/demangle.h iberty libiberty-dev)
 need(yajl yajl/yajl_parse.h yajl libyajl-dev)
+need(pcre2 pcre2.h pcre2-8 libpcre2-dev)
+need(utf8proc utf8proc.h utf8proc libutf8proc-dev)
 need(xml libxml/parser.h xml2 libxml2-dev)
 
 if(missing_packages)
@@ -81,7 +83,8 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS core/*.c names/*.c profile/*
                                                     collapse/*.c render/*.c diff/*.c)
 add_library(flamekit STATIC ${library_sources} viewer.c)
 target_link_libraries(flamekit PUBLIC dependency::zlib dependency::zstd dependency::xxhash dependency::uthash
-                                      dependency::iberty dependency::yajl Threads::Threads m ${CMAKE_DL_LIBS})
+                                      dependency::iberty dependency::yajl dependency::pcre2 dependency::utf8proc
+                                      Threads::Threads m ${CMAKE_DL_LIBS})
 # libxml2 is loaded only when XML is read: see collapse/xml.c.
 target_include_directories(flamekit SYSTEM PRIVATE ${xml_INCLUDE_DIR})
 # So is libdw, which is optional: see symbols/libdw.h.

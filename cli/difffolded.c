@@ -136,6 +136,7 @@ cli_command cli_difffolded(const char *program_name)
                    "difffolded --stable-names --report --fail-above 5 old.perf new.perf",
         .statuses = "0 on success, 1 if the check of --fail-above fails, and 2 on any error.",
         .sections = sections,
+        .replaces_script = true,
         .bundles_letters = true,
         .arguments_size = sizeof(diff_arguments),
         .set_defaults = set_defaults,

@@ -99,6 +99,7 @@ cli_command cli_flamegraph(const char *program_name)
                    "flamegraph heaptrack.server.1234.zst -o heap.svg\n"
                    "flamegraph --diff before.folded after.folded -o change.svg",
         .sections = sections,
+        .replaces_script = true,
         .arguments_size = sizeof(drawing_arguments),
         .set_defaults = set_defaults,
         .run = run,

@@ -2,7 +2,7 @@
 
 #include "collapse/format.h"
 
-enum { LINE_WIDTH = 80, HELP_COLUMN = 28, SUMMARY_COLUMN = 11 };
+enum { LINE_WIDTH = 80, HELP_COLUMN = 28, SUMMARY_COLUMN = 11, BRIEF_OPTIONS = 8 };
 
 /* Fills lines from `column`, where the current one has got to. */
 static void put_wrapped(fk_buffer *out, const char *words, size_t column)
@@ -50,8 +50,8 @@ static void put_formats(fk_buffer *out)
     fk_buffer text = {0};
     fk_put_string(&text, "Formats: ");
     fk_put_format_names(&text);
-    fk_put_string(&text,
-                  ". A format's own options are accepted too: see stackcollapse-FORMAT --help.");
+    fk_put_string(
+        &text, ". A format's own options are accepted too: see stackcollapse-FORMAT --help=all.");
     fk_put_byte(out, '\n');
     put_wrapped(out, fk_buffer_string(&text), 0);
     fk_buffer_free(&text);
@@ -120,18 +120,24 @@ static void put_subcommands(fk_buffer *out, const cli_command *command)
     }
 }
 
-static void put_options(fk_buffer *out, const cli_command *command)
+static void put_options(fk_buffer *out, const cli_command *command, bool is_full)
 {
     cli_listing listing = cli_list_options(command);
-    for (size_t i = 0; i < listing.count && !listing.items[i].is_borrowed; i++) {
-        if (listing.items[i].heading)
-            fk_put_format(out, "\n%s:\n", listing.items[i].heading);
-        put_option(out, listing.items[i].option);
+    size_t i = 0;
+    for (; i < listing.count && !listing.items[i].is_borrowed; i++) {
+        const cli_entry *entry = &listing.items[i];
+        if (!is_full && i && (entry->heading || i == BRIEF_OPTIONS))
+            break;
+        if (entry->heading)
+            fk_put_format(out, "\n%s:\n", entry->heading);
+        put_option(out, entry->option);
     }
+    if (!is_full && i < listing.count)
+        fk_put_format(out, "\nFor all the options, run: %s --help=all\n", command->name);
     free(listing.items);
 }
 
-void cli_put_help(fk_buffer *out, const cli_command *command)
+void cli_put_help(fk_buffer *out, const cli_command *command, bool is_full)
 {
     fk_put_format(out, "Usage: %s ", command->name);
     cli_put_operands(out, command);
@@ -144,10 +150,10 @@ void cli_put_help(fk_buffer *out, const cli_command *command)
         fk_text line = fk_take_line(&rest);
         fk_put_format(out, "  %.*s\n", FK_SHOW(line));
     }
-    put_options(out, command);
-    if (find_option(command, FK_TEXT("format")) && !command->runs_operands)
+    put_options(out, command, is_full);
+    if (is_full && find_option(command, FK_TEXT("format")) && !command->runs_operands)
         put_formats(out);
-    if (command->statuses) {
+    if (is_full && command->statuses) {
         fk_put_string(out, "\nExit status:\n  ");
         put_wrapped(out, command->statuses, 2);
     }

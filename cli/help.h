@@ -3,7 +3,8 @@
 
 #include "cli/command.h"
 
-void cli_put_help(fk_buffer *out, const cli_command *command);
+/* Unless it `is_full`, the help has only the most used options, and fits about one screen. */
+void cli_put_help(fk_buffer *out, const cli_command *command, bool is_full);
 
 typedef struct cli_entry {
     const char *heading; /* NULL to go on under the last */

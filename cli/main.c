@@ -1,6 +1,7 @@
 /* Compiled once for each program, with CLI_COMMAND naming the function that describes it. */
 #include "cli/console.h"
 #include "cli/help.h"
+#include "cli/parse.h"
 #include "cli/progress.h"
 
 static void say_warning(void *context, const char *message)
@@ -15,7 +16,7 @@ static int describe(const cli_command *command, const cli_arguments *arguments, 
     if (arguments->version && !arguments->help)
         fk_put_format(&output->buffer, "%s (flamekit) %s\n", command->name, fk_version());
     else
-        cli_put_help(&output->buffer, command);
+        cli_put_help(&output->buffer, command, arguments->help == CLI_FULL_HELP);
     return cli_output_close(true, log) ? CLI_SUCCESS : CLI_ERROR;
 }
 

@@ -1,77 +1,7 @@
-/* Command lines as Perl's Getopt::Long takes them: one dash or two, any letter case, any
- * unambiguous prefix, before or after the files. */
-#include "cli/command.h"
+/* Command lines: options take one dash or two, and come before or after the files. */
+#include "cli/parse.h"
 
-#include <strings.h>
-
-/* The ways to match, from the strongest. The first that finds one option decides. PREFIX is among
- * the options of the first release, and each way after it takes in one more. */
-typedef enum strength {
-    EXACT,
-    LEGACY_PREFIX,
-    LETTER,
-    PREFIX,
-    LAST = PREFIX + FK_RELEASE_COUNT - 1
-} strength;
-
-static bool spells(fk_text word, const cli_group *group, const fk_option *option, strength how)
-{
-    bool is_prefix = word.length && strncasecmp(option->name, word.data, word.length) == 0;
-    if (how == EXACT)
-        return is_prefix && strlen(option->name) == word.length;
-    if (how == LEGACY_PREFIX)
-        return is_prefix && option->traits & FK_LEGACY && !group->is_borrowed;
-    if (how == LETTER)
-        return word.length == 1 && (word.data[0] | 0x20) == option->letter;
-    return is_prefix && FK_MAX(option->release, group->release) <= how - PREFIX;
-}
-
-static bool spells_negation(fk_text word, const cli_group *group, const fk_option *option,
-                            strength how)
-{
-    if (!(option->traits & FK_NEGATABLE) || word.length < 2 || strncasecmp(word.data, "no", 2) != 0)
-        return false;
-    fk_take(&word, 2);
-    fk_take_prefix(&word, "-");
-    return spells(word, group, option, how);
-}
-
-/* Counts the distinct options that `word` could mean, lists them, and sets `found` to the first. */
-static size_t find_matches(const cli_command *command, fk_text word, strength how, cli_match *found,
-                           fk_buffer *list)
-{
-    fk_names seen = {0}; /* formats share option names */
-    for (size_t i = 0; i < command->groups.count; i++) {
-        const cli_group *group = &command->groups.items[i];
-        for (const fk_option *option = group->options; option->name; option++) {
-            bool is_negated = spells_negation(word, group, option, how);
-            size_t count = fk_names_count(&seen);
-            if ((!is_negated && !spells(word, group, option, how)) ||
-                fk_intern(&seen, fk_text_of(option->name)) < count)
-                continue;
-            if (!count)
-                *found = (cli_match){group, option, is_negated};
-            fk_put_format(list, "%s--%s", count ? ", " : "", option->name);
-        }
-    }
-    size_t count = fk_names_count(&seen);
-    fk_names_free(&seen);
-    return count;
-}
-
-bool cli_find_option(const cli_command *command, fk_text word, cli_match *found, fk_log *log)
-{
-    fk_buffer list = {0};
-    size_t count = 0;
-    for (strength how = EXACT; how <= LAST && count != 1; how++)
-        count = find_matches(command, word, how, found, fk_cleared(&list));
-    if (count > 1)
-        fk_set_error(log, "--%.*s could be any of %s", FK_SHOW(word), fk_buffer_string(&list));
-    else if (!count)
-        fk_set_error(log, "there is no option --%.*s; see %s --help", FK_SHOW(word), command->name);
-    fk_buffer_free(&list);
-    return count == 1;
-}
+#include "cli/match.h"
 
 static bool apply(cli_match found, const char *value, cli_arguments *arguments, fk_log *log)
 {
@@ -80,18 +10,17 @@ static bool apply(cli_match found, const char *value, cli_arguments *arguments, 
     if (found.is_negated)
         value = "no";
     if (found.group->is_format && (value || found.option->kind == FK_FLAG)) {
-        FK_PUSH(arguments->load.settings, (fk_setting){found.option->name, value});
+        FK_PUSH(arguments->load.settings,
+                (fk_setting){found.option->name, value, found.option->traits});
         return true;
     }
     return fk_set_option(found.option, (char *)arguments + found.group->offset, value, log);
 }
 
-static bool find_flag(const cli_command *command, fk_text word, strength how, cli_match *found)
+static bool find_flag_letter(const cli_command *command, fk_text letter, cli_match *found)
 {
-    fk_buffer unused = {0};
-    size_t count = find_matches(command, word, how, found, &unused);
-    fk_buffer_free(&unused);
-    return count == 1 && found->option->kind == FK_FLAG;
+    return cli_find_letter(command, letter, found) &&
+           (found->option->kind == FK_FLAG || found->option->traits & FK_OPTIONAL_VALUE);
 }
 
 /* -ns, if each letter is a flag's. */
@@ -100,9 +29,9 @@ static bool apply_bundle(const cli_command *command, fk_text letters, cli_argume
 {
     cli_match found;
     for (fk_text rest = letters; rest.length;)
-        if (!find_flag(command, fk_take(&rest, 1), LETTER, &found))
+        if (!find_flag_letter(command, fk_take(&rest, 1), &found))
             return false;
-    while (letters.length && find_flag(command, fk_take(&letters, 1), LETTER, &found))
+    while (letters.length && find_flag_letter(command, fk_take(&letters, 1), &found))
         apply(found, NULL, arguments, log);
     return true;
 }
@@ -110,11 +39,9 @@ static bool apply_bundle(const cli_command *command, fk_text letters, cli_argume
 /* The "5" of -n5, if the letter is that of an option that takes a whole number. */
 static const char *attached_number(const cli_command *command, fk_text word, cli_match *found)
 {
-    fk_buffer unused = {0};
-    size_t count = find_matches(command, fk_take(&word, 1), LETTER, found, &unused);
-    fk_buffer_free(&unused);
-    bool is_number = word.length && fk_is_all(word, fk_is_digit);
-    return count == 1 && found->option->kind == FK_INTEGER && is_number ? word.data : NULL;
+    bool takes_number =
+        cli_find_letter(command, fk_take(&word, 1), found) && found->option->kind == FK_INTEGER;
+    return takes_number && fk_is_all(word, fk_is_digit) ? word.data : NULL;
 }
 
 /* MODULES=0 */
@@ -123,7 +50,7 @@ static bool apply_assignment(const cli_command *command, fk_text word, cli_argum
 {
     cli_match found;
     fk_text name = fk_take_until(&word, '=');
-    if (!fk_is_all(word, fk_is_digit) || !find_flag(command, name, EXACT, &found) ||
+    if (!fk_is_all(word, fk_is_digit) || !cli_find_name(command, name, &found) ||
         !(found.option->traits & FK_ASSIGNABLE))
         return false;
     found.is_negated = fk_is(word, "0");
@@ -162,12 +89,6 @@ bool cli_parse(const cli_command *command, int argc, char **argv, cli_arguments 
             return false;
     }
     return true;
-}
-
-const char *cli_last_word(const cli_command *command)
-{
-    const char *space = strrchr(command->name, ' ');
-    return space ? space + 1 : command->name;
 }
 
 bool cli_enter_subcommand(cli_command *command, int argc, char **argv, int *skipped, fk_log *log)

@@ -15,7 +15,7 @@ enum { TICKS_PER_SECOND = 4, NAME_CHARACTERS = 30 };
 static struct {
     bool is_running; /* changed only while there are no other threads */
     const char *program_name;
-    pthread_t thread;
+    fk_task ticker;
 
     pthread_mutex_t lock;
     pthread_cond_t stopping;
@@ -49,8 +49,9 @@ static void show(unsigned seconds)
     meter.is_shown = true;
 }
 
-static void *tick(void *unused)
+static void tick(void *unused)
 {
+    (void)unused;
     struct timespec next;
     timespec_get(&next, TIME_UTC);
     pthread_mutex_lock(&meter.lock);
@@ -65,13 +66,12 @@ static void *tick(void *unused)
         }
     }
     pthread_mutex_unlock(&meter.lock);
-    return unused;
 }
 
 void cli_progress_start(const char *program_name)
 {
     meter.program_name = program_name;
-    meter.is_running = isatty(STDERR_FILENO) && fk_start_thread(&meter.thread, tick, NULL);
+    meter.is_running = isatty(STDERR_FILENO) && fk_task_start(&meter.ticker, tick, NULL);
 }
 
 void cli_progress(const char *name, uint64_t position, uint64_t size)
@@ -101,7 +101,7 @@ void cli_progress_stop(void)
     meter.should_stop = true;
     pthread_cond_signal(&meter.stopping);
     pthread_mutex_unlock(&meter.lock);
-    pthread_join(meter.thread, NULL);
+    fk_task_finish(&meter.ticker);
     fputs(cli_progress_eraser(), stderr);
     meter.is_running = meter.is_shown = false;
 }

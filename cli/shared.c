@@ -18,19 +18,16 @@ static const fk_option general_options[] = {
 };
 
 const fk_option cli_about_options[] = {
-    {"help", FK_FLAG, FIELD(help), NULL, "show the options", FK_LEGACY, 'h'},
+    {"help", FK_CHOICE, FIELD(help), "brief|all", "show the most used options, or all of them",
+     FK_FROM_SCRIPT | FK_OPTIONAL_VALUE, 'h'},
     {"version", FK_FLAG, FIELD(version), NULL, "show the version"},
     {0},
 };
 
 void cli_add_shared_groups(cli_command *command)
 {
-    /* --by-thread began as an option of Chrome traces. */
-    bool reads_traces = !command->format || strcmp(command->format, "chrome-tracing") == 0;
     const cli_group groups[] = {
         {"Selecting", fk_selection_option_table, FIELD(load.selection)},
-        {NULL, fk_by_thread_option_table, FIELD(load.selection),
-         .release = reads_traces ? FK_RELEASE_0_1 : FK_RELEASE_0_2},
         {"Shaping", fk_shape_option_table, FIELD(load.shape)},
         {"General", general_options},
         {NULL, cli_about_options},
@@ -44,7 +41,15 @@ void cli_add_shared_groups(cli_command *command)
         FK_PUSH(command->groups,
                 (cli_group){"Many files", fk_many_files_option_table, FIELD(load)});
     for (const fk_format_row *row = fk_formats; row->name && !command->format; row++)
-        if (row->format->options)
+        if (row->format->options &&
+            (!command->recorded_formats ||
+             fk_any(fk_is, fk_text_of(row->name), command->recorded_formats)))
             FK_PUSH(command->groups, (cli_group){row->name, row->format->options, .is_format = true,
                                                  .is_borrowed = true});
+}
+
+const char *cli_last_word(const cli_command *command)
+{
+    const char *space = strrchr(command->name, ' ');
+    return space ? space + 1 : command->name;
 }

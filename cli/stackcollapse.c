@@ -51,6 +51,7 @@ cli_command cli_stackcollapse(const char *program_name)
         snprintf(command.summary, sizeof command.summary, "fold %s", row->format->summary);
         command.example = row->format->example;
         command.format = row->name;
+        command.replaces_script = true;
         if (row->format->options) {
             FK_PUSH(command.groups,
                     (cli_group){"Options", row->format->options, .is_format = true});

@@ -12,9 +12,9 @@ typedef struct fk_address_options {
 
 // clang-format off
 #define FK_ADDRESS_OPTIONS \
-    FK_SYMBOLIZER_OPTIONS(offsetof(fk_address_options, symbols), FK_RELEASE_0_2), \
+    FK_SYMBOLIZER_OPTIONS(offsetof(fk_address_options, symbols)), \
     {"no-inline", FK_FLAG, offsetof(fk_address_options, drops_inlines), NULL, \
-     "leave out inlined calls", .release = FK_RELEASE_0_2}
+     "leave out inlined calls"}
 // clang-format on
 
 /* For fk_format's `begin` and `release`. */

@@ -32,13 +32,10 @@ static bool set_option(fk_load_options *options, const char *text, fk_log *log)
     const struct {
         const fk_option *table;
         void *target;
-    } own[] = {{fk_load_option_table, options},
-               {fk_format_option_table, options},
-               {fk_many_files_option_table, options},
-               {fk_selection_option_table, &options->selection},
-               {fk_by_thread_option_table, &options->selection},
-               {library_options, &options->selection},
-               {fk_shape_option_table, &options->shape}};
+    } own[] = {
+        {fk_load_option_table, options},        {fk_format_option_table, options},
+        {fk_many_files_option_table, options},  {fk_selection_option_table, &options->selection},
+        {library_options, &options->selection}, {fk_shape_option_table, &options->shape}};
     const char *value;
     fk_text name = fk_split_option(text, &value);
     const fk_option *option;
@@ -51,7 +48,8 @@ static bool set_option(fk_load_options *options, const char *text, fk_log *log)
         for (const fk_format_row *row = fk_formats; row->name; row++) {
             option = fk_find_option(row->format->options, name);
             if (option && (!is_negated || option->traits & FK_NEGATABLE)) {
-                FK_PUSH(options->settings, (fk_setting){option->name, is_negated ? "no" : value});
+                FK_PUSH(options->settings,
+                        (fk_setting){option->name, is_negated ? "no" : value, option->traits});
                 return true;
             }
         }

@@ -79,8 +79,6 @@ static void select_from(fk_file *file, const fk_selection *selection)
         fk_set_error(log, "%s: %s", file->name, log->error);
         return;
     }
-    if (selection->by_thread && had_counts && !profile->threads.list.count)
-        fk_warn(log, "%s: --by-thread has no effect on %s input", file->name, profile->format);
     if (fk_selects_time(selection) && had_counts && !fk_total(profile)) {
         fk_buffer length = {0};
         fk_put_quantity(&length, (double)(extent.last - extent.first), FK_NANOSECONDS);

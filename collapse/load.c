@@ -204,7 +204,8 @@ static fk_loaded finish(run *run, fk_profile *sum)
     }
 
     const char *first_file = run->states.kept.items[0]->first_file;
-    if (!fk_check_selected_threads(sum, run->log)) {
+    if (!fk_check_patterns(&run->options->selection.threads, run->log) ||
+        !fk_check_selected_threads(sum, run->log)) {
         fk_set_error(run->log, "%s: %s", first_file, run->log->error);
         return FK_LOAD_FAILED;
     }
@@ -214,6 +215,8 @@ static fk_loaded finish(run *run, fk_profile *sum)
         fk_warn(run->log, "%s: the threads that match --only-thread have no samples that count",
                 first_file);
     fk_shape(sum, &run->options->shape);
+    if (!fk_check_shape_patterns(&run->options->shape, run->log))
+        return FK_LOAD_FAILED;
     if (had_stacks && !fk_stack_count(sum))
         fk_warn(run->log, "%s: no stack is left after --focus, --only and --exclude", first_file);
     if (run->skipped_files)

@@ -12,14 +12,11 @@ const fk_option fk_load_option_table[] = {
 
 const fk_option fk_many_files_option_table[] = {
     {"keep-going", FK_FLAG, FIELD(keeps_going), NULL,
-     "skip and name the files that are bad or cut short; fail only if all are",
-     .release = FK_RELEASE_0_2},
+     "skip and name the files that are bad or cut short; fail only if all are"},
     {"like", FK_STRING, FIELD(like), "FILE",
-     "take the unit and perf's event from this file, not from the first, and count nothing of it",
-     .release = FK_RELEASE_0_2},
+     "take the unit and perf's event from this file, not from the first, and count nothing of it"},
     {"files-from", FK_STRING, FIELD(files_from), "LIST",
-     "also read the files that LIST names, one on each line; - is standard input",
-     .release = FK_RELEASE_0_2},
+     "also read the files that LIST names, one on each line; - is standard input"},
     {0},
 };
 

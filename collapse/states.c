@@ -116,19 +116,27 @@ static bool collect_table(const fk_used_format *used, fk_buffer *table, fk_log *
                    used->row->name);
 }
 
-static void warn_of_unused_settings(const fk_states *states, fk_log *log)
+/* An option that none of the formats has is an error if it selects, and otherwise a warning. */
+static bool check_settings_used(const fk_states *states, fk_log *log)
 {
     for (size_t i = 0; i < states->options->settings.count && states->kept.count; i++) {
-        const char *name = states->options->settings.items[i].name;
+        const fk_setting *option = &states->options->settings.items[i];
         bool is_used = false;
         for (size_t f = 0; f < states->kept.count; f++)
             is_used |= fk_find_option(states->kept.items[f]->row->format->options,
-                                      fk_text_of(name)) != NULL;
+                                      fk_text_of(option->name)) != NULL;
+
         const fk_used_format *first = states->kept.items[0];
+        if (!is_used && option->traits & FK_SELECTS)
+            return fk_fail(log,
+                           "%s: --%s does not apply to %s input; --metric and --only-thread select "
+                           "from any format",
+                           first->first_file, option->name, first->row->name);
         if (!is_used)
-            fk_warn(log, "%s: --%s has no effect on %s input", first->first_file, name,
+            fk_warn(log, "%s: --%s has no effect on %s input", first->first_file, option->name,
                     first->row->name);
     }
+    return true;
 }
 
 bool fk_states_finish(fk_states *states, fk_profile *sum, uint64_t records, fk_log *log)
@@ -140,6 +148,5 @@ bool fk_states_finish(fk_states *states, fk_profile *sum, uint64_t records, fk_l
             !collect_table(used, states->options->table, log))
             return false;
     }
-    warn_of_unused_settings(states, log);
-    return true;
+    return check_settings_used(states, log);
 }

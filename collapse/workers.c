@@ -10,7 +10,7 @@ enum { BLOCK_SIZE = 128 << 10 };
 typedef struct worker {
     fk_reader reader;
     const fk_format *format;
-    pthread_t thread;
+    fk_task task;
     char gap[128]; /* so that neighbours share no line of the processor's cache */
 } worker;
 
@@ -30,7 +30,7 @@ static void take_over_failure(fk_reader *reader)
         fk_reader_fail(reader, "%s", reader->stacks.failure);
 }
 
-static void *run(void *argument)
+static void run(void *argument)
 {
     worker *self = argument;
     fk_reader *reader = &self->reader;
@@ -38,7 +38,6 @@ static void *run(void *argument)
     take_over_failure(reader);
     fk_feed_leave(&reader->source, reader->failed);
     fk_buffer_free(&reader->source.block);
-    return NULL;
 }
 
 static void free_reader(fk_reader *reader)
@@ -52,7 +51,7 @@ static bool start_helper(worker *helper, const worker *model)
 {
     *helper = *model;
     helper->reader.stacks.profile = fk_profile_new();
-    bool started = fk_start_thread(&helper->thread, run, helper);
+    bool started = fk_task_start(&helper->task, run, helper);
     if (!started)
         fk_profile_free(helper->reader.stacks.profile);
     return started;
@@ -149,7 +148,7 @@ bool fk_run_workers(const fk_work *work, fk_input *input, fk_profile *profile, f
     run(&workers[0]);
     fk_reader *reader = &workers[0].reader;
     for (size_t i = 1; i < started; i++) {
-        pthread_join(workers[i].thread, NULL);
+        fk_task_finish(&workers[i].task);
         absorb(reader, &workers[i].reader);
     }
     if (!reader->failed)

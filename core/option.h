@@ -16,8 +16,9 @@ typedef enum fk_option_kind {
 } fk_option_kind;
 
 enum {
-    /* The FlameGraph script has it too, so its abbreviations win over those of other options. */
-    FK_LEGACY = 1,
+    /* The FlameGraph script has it too. The command that replaces that script takes its prefixes.
+     */
+    FK_FROM_SCRIPT = 1,
     /* A flag that also takes the form --no-NAME. */
     FK_NEGATABLE = 2,
     /* A choice whose value may be left out, which gives the first. */
@@ -26,11 +27,9 @@ enum {
     FK_ASSIGNABLE = 8,
     /* A parsed option that may be given more than once. */
     FK_REPEATABLE = 16,
+    /* It chooses what is counted, so ignoring it would give a wrong result. */
+    FK_SELECTS = 32,
 };
-
-/* The release that brought an option. Of those that a prefix could mean, the oldest wins, so that
- * a new option spoils no abbreviation. */
-typedef enum fk_release { FK_RELEASE_0_1, FK_RELEASE_0_2, FK_RELEASE_COUNT } fk_release;
 
 typedef struct fk_option fk_option;
 
@@ -46,7 +45,6 @@ struct fk_option {
     const char *help;
     unsigned traits;
     char letter; /* of the short form, if there is one */
-    fk_release release;
     fk_option_parser *parse;
 };
 
@@ -57,6 +55,7 @@ typedef FK_ARRAY(const char *) fk_strings;
 typedef struct fk_setting {
     const char *name;
     const char *value;
+    unsigned traits;
 } fk_setting;
 
 typedef FK_ARRAY(fk_setting) fk_settings;

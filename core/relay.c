@@ -8,8 +8,7 @@ enum { SLOTS = 32 };
 struct fk_relay {
     void (*consume)(void *context, void *item);
     void *context;
-    bool has_thread;
-    pthread_t thread;
+    fk_task consumer;
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
@@ -38,12 +37,11 @@ static void put(fk_relay *relay, void *item)
     pthread_mutex_unlock(&relay->lock);
 }
 
-static void *consume_all(void *argument)
+static void consume_all(void *argument)
 {
     fk_relay *relay = argument;
     for (void *item; (item = take(relay));)
         relay->consume(relay->context, item);
-    return NULL;
 }
 
 fk_relay *fk_relay_start(void (*consume)(void *context, void *item), void *context,
@@ -52,13 +50,14 @@ fk_relay *fk_relay_start(void (*consume)(void *context, void *item), void *conte
     fk_relay *relay = fk_alloc(1, sizeof *relay);
     *relay = (fk_relay){consume, context, .lock = PTHREAD_MUTEX_INITIALIZER,
                         .changed = PTHREAD_COND_INITIALIZER};
-    relay->has_thread = uses_thread && fk_start_thread(&relay->thread, consume_all, relay);
+    if (uses_thread)
+        fk_task_start(&relay->consumer, consume_all, relay);
     return relay;
 }
 
 void fk_relay_pass(fk_relay *relay, void *item)
 {
-    if (relay->has_thread)
+    if (relay->consumer.is_running)
         put(relay, item);
     else
         relay->consume(relay->context, item);
@@ -66,10 +65,9 @@ void fk_relay_pass(fk_relay *relay, void *item)
 
 void fk_relay_finish(fk_relay *relay)
 {
-    if (relay->has_thread) {
+    if (relay->consumer.is_running)
         put(relay, NULL);
-        pthread_join(relay->thread, NULL);
-    }
+    fk_task_finish(&relay->consumer);
     pthread_mutex_destroy(&relay->lock);
     pthread_cond_destroy(&relay->changed);
     free(relay);

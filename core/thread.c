@@ -51,15 +51,34 @@ static bool start_elsewhere(pthread_t *thread, pthread_attr_t *attributes, void 
     return pthread_create(thread, attributes, run, argument) == 0;
 }
 
-bool fk_start_thread(pthread_t *thread, void *(*run)(void *), void *argument)
+static void *run_task(void *argument)
+{
+    const fk_task *task = argument;
+    task->work(task->context);
+    return NULL;
+}
+
+bool fk_task_start(fk_task *task, void (*work)(void *context), void *context)
 {
     pthread_attr_t attributes;
     if (pthread_attr_init(&attributes) != 0)
         return false;
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    bool started = start_elsewhere(thread, &attributes, run, argument);
+    task->work = work;
+    task->context = context;
+    task->is_running = pthread_attr_setstacksize(&attributes, task->stack_size ? task->stack_size
+                                                                               : STACK_SIZE) == 0 &&
+                       start_elsewhere(&task->thread, &attributes, run_task, task);
     pthread_attr_destroy(&attributes);
-    return started;
+    return task->is_running;
+}
+
+bool fk_task_finish(fk_task *task)
+{
+    bool was_running = task->is_running;
+    if (was_running)
+        pthread_join(task->thread, NULL);
+    task->is_running = false;
+    return was_running;
 }
 
 typedef struct loop {
@@ -69,24 +88,23 @@ typedef struct loop {
     void *context;
 } loop;
 
-static void *run_loop(void *argument)
+static void run_loop(void *argument)
 {
     loop *self = argument;
     for (size_t number; (number = atomic_fetch_add(&self->next, 1)) < self->count;)
         self->work(self->context, number);
-    return NULL;
 }
 
 void fk_parallel_for(size_t count, size_t threads, void (*work)(void *context, size_t number),
                      void *context)
 {
     loop self = {0, count, work, context};
-    pthread_t helpers[MAX_THREADS];
-    size_t started = 0;
-    while (started + 1 < FK_MIN(FK_MIN(threads, count), MAX_THREADS) &&
-           fk_start_thread(&helpers[started], run_loop, &self))
-        started++;
+    size_t helper_count = FK_MAX(FK_MIN(threads, count), 1) - 1;
+    fk_task *helpers = fk_alloc_zeroed(helper_count, sizeof *helpers);
+    for (size_t i = 0; i < helper_count && fk_task_start(&helpers[i], run_loop, &self);)
+        i++;
     run_loop(&self);
-    while (started)
-        pthread_join(helpers[--started], NULL);
+    for (size_t i = 0; i < helper_count; i++)
+        fk_task_finish(&helpers[i]);
+    free(helpers);
 }

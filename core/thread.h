@@ -13,5 +13,18 @@ size_t fk_thread_count(size_t asked);
 void fk_parallel_for(size_t count, size_t threads, void (*work)(void *context, size_t number),
                      void *context);
 
-/* The thread has a modest stack: only libdw and the demanglers need much of one. */
-bool fk_start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
+/* Work that goes on beside its caller, on a thread of its own. All zeros is not running. */
+typedef struct fk_task {
+    size_t stack_size; /* the caller may set it; 0 gives a modest one */
+
+    void (*work)(void *context);
+    void *context;
+    pthread_t thread;
+    bool is_running;
+} fk_task;
+
+/* Returns false, and does nothing, if no thread can be had. `task` must stay where it is. */
+bool fk_task_start(fk_task *task, void (*work)(void *context), void *context);
+
+/* Waits for the work to end. Returns false if none was running. */
+bool fk_task_finish(fk_task *task);

@@ -1,10 +1,11 @@
 #include "names/demangle.h"
 
+#include "core/thread.h"
+
 #include "core/utf8.h"
 #include "names/mark.h"
 
 #include <libiberty/demangle.h>
-#include <pthread.h>
 #include <setjmp.h>
 
 /* Back references let a short symbol stand for a vast name. */
@@ -33,12 +34,11 @@ static void collect(const char *piece, size_t length, void *context)
     fk_put(self->out, (fk_text){piece, length});
 }
 
-static void *run_job(void *context)
+static void run_job(void *context)
 {
     job *self = context;
     if (!setjmp(self->too_long))
         self->ok = self->demangle(self->symbol, self->options, collect, self);
-    return NULL;
 }
 
 /* The C++ demangler keeps everything on the stack: some room for each byte, and a table of
@@ -53,15 +53,10 @@ static size_t stack_needed(fk_text symbol)
 /* Left to itself, it guards the stack by refusing all symbols of more than 1,024 bytes. */
 static void run_on_own_stack(job *self, size_t size)
 {
-    pthread_attr_t attributes;
-    pthread_t thread;
-    if (size > MAX_STACK || pthread_attr_init(&attributes) != 0)
-        return;
+    fk_task task = {.stack_size = size};
     self->options |= DMGL_NO_RECURSE_LIMIT;
-    if (pthread_attr_setstacksize(&attributes, size) == 0 &&
-        pthread_create(&thread, &attributes, run_job, self) == 0)
-        pthread_join(thread, NULL);
-    pthread_attr_destroy(&attributes);
+    if (size <= MAX_STACK && fk_task_start(&task, run_job, self))
+        fk_task_finish(&task);
 }
 
 static bool run(demangler *demangle, int options, fk_text symbol, fk_buffer *out)

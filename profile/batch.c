@@ -57,26 +57,17 @@ static void add_part(fk_batch_part *part, fk_tree *tree)
     part->names.count = part->stacks.count = part->order.count = 0;
 }
 
-static void *add_full_part(void *batch)
+static void add_full_part(void *batch)
 {
     add_part(&((fk_batch *)batch)->full, ((fk_batch *)batch)->tree);
-    return NULL;
-}
-
-static void await_helper(fk_batch *batch)
-{
-    if (batch->has_helper)
-        pthread_join(batch->helper, NULL);
-    batch->has_helper = false;
 }
 
 static void hand_over(fk_batch *batch)
 {
-    await_helper(batch);
+    fk_task_finish(&batch->helper);
     FK_SWAP(batch->filling, batch->full);
-    batch->has_helper = fk_thread_count(batch->threads) > 1 &&
-                        fk_start_thread(&batch->helper, add_full_part, batch);
-    if (!batch->has_helper)
+    if (fk_thread_count(batch->threads) == 1 ||
+        !fk_task_start(&batch->helper, add_full_part, batch))
         add_full_part(batch);
 }
 
@@ -98,7 +89,7 @@ void fk_batch_add(fk_batch *batch, fk_frames *frames, fk_node_id *node)
 
 void fk_batch_finish(fk_batch *batch)
 {
-    await_helper(batch);
+    fk_task_finish(&batch->helper);
     add_part(&batch->filling, batch->tree);
 }
 

@@ -24,8 +24,7 @@ typedef struct fk_batch {
     fk_batch_part filling;
     char gap[64];       /* so that the two share no line of the processor's cache */
     fk_batch_part full; /* another thread may be adding this to the tree */
-    pthread_t helper;
-    bool has_helper;
+    fk_task helper;
 } fk_batch;
 
 /* Takes over `frames`, which are leaf first. Their node, on top of the root, will be put in

@@ -63,9 +63,9 @@ const fk_thread *fk_find_thread(fk_builder *builder, fk_text id, fk_text name)
     char *as_drawn = fk_copy_string(name);
     for (char *space; (space = strchr(as_drawn, ' '));)
         *space = '_';
-    thread->is_left_out = !(id.length && fk_patterns_match(patterns, thread->id.data)) &&
-                          !fk_patterns_match(patterns, thread->name.data) &&
-                          !fk_patterns_match(patterns, as_drawn);
+    thread->is_left_out = !(id.length && fk_patterns_match(patterns, id)) &&
+                          !fk_patterns_match(patterns, name) &&
+                          !fk_patterns_match(patterns, fk_text_of(as_drawn));
     free(as_drawn);
     return thread;
 }

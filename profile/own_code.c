@@ -11,18 +11,17 @@ enum { SURELY_OWN = FK_SYSTEM_CODE + 1 };
 enum { HAS_OWN_CODE = 1, IS_IN_SYSTEM = 2, IS_PAST_HEADINGS = 4 };
 
 static unsigned char kind_of(const fk_profile *profile, const fk_own_code_rules *rules,
-                             fk_name name, fk_buffer *scratch)
+                             fk_name name)
 {
     fk_text text = fk_trim_end(fk_name_text(&profile->names, name)), bare = text;
     unsigned mark = fk_drop_mark(&bare);
-    fk_put(fk_cleared(scratch), bare);
-    if (fk_patterns_match(&rules->also_own, fk_buffer_string(scratch)))
+    if (fk_patterns_match(&rules->also_own, bare))
         return SURELY_OWN;
     fk_origin origin = fk_origin_of(&profile->origins, name);
     fk_code_kind kind = fk_kind_of_code(text, origin.module, origin.file);
     if (kind != FK_OWN_CODE)
         return (unsigned char)kind;
-    if (fk_patterns_match(&rules->not_own, fk_buffer_string(scratch)))
+    if (fk_patterns_match(&rules->not_own, bare))
         return FK_LIBRARY_CODE;
     /* The JVM does call Java back, as for reflection and to load a class. */
     bool is_java = mark & (FK_JIT | FK_INTERPRETED | FK_C1_COMPILED) ||
@@ -33,10 +32,8 @@ static unsigned char kind_of(const fk_profile *profile, const fk_own_code_rules 
 static unsigned char *kinds_of_names(const fk_profile *profile, const fk_own_code_rules *rules)
 {
     unsigned char *kinds = fk_alloc(fk_names_count(&profile->names), 1);
-    fk_buffer scratch = {0};
     for (fk_name name = 0; name < fk_names_count(&profile->names); name++)
-        kinds[name] = kind_of(profile, rules, name, &scratch);
-    fk_buffer_free(&scratch);
+        kinds[name] = kind_of(profile, rules, name);
     return kinds;
 }
 

@@ -38,19 +38,14 @@ static bool parse_instant(const fk_option *option, const char *value, void *fiel
 
 const fk_option fk_selection_option_table[] = {
     {"metric", FK_STRING, FIELD(metric), "NAME",
-     "which of the input's measures to use: a perf event, heaptrack's peak or leaked, and so on",
-     .release = FK_RELEASE_0_2},
+     "which of the input's measures to use: a perf event, heaptrack's peak or leaked, and so on"},
     {"since", FK_PARSED, FIELD(since), "TIME",
      "keep the samples from this long after a file's first: 1.5, 1.5s, 305ms or 75%",
-     .release = FK_RELEASE_0_2, .parse = parse_instant},
+     .parse = parse_instant},
     {"until", FK_PARSED, FIELD(until), "TIME", "keep the samples before this time",
-     .release = FK_RELEASE_0_2, .parse = parse_instant},
+     .parse = parse_instant},
     {"only-thread", FK_PARSED, FIELD(threads), "REGEX", "keep the threads whose name or id matches",
-     FK_REPEATABLE, .release = FK_RELEASE_0_2, .parse = fk_parse_pattern},
-    {0},
-};
-
-const fk_option fk_by_thread_option_table[] = {
+     FK_REPEATABLE, .parse = fk_parse_pattern},
     {"by-thread", FK_FLAG, FIELD(by_thread), NULL, "start stacks with the thread's name"},
     {0},
 };
@@ -213,6 +208,9 @@ bool fk_select(fk_profile *profile, const fk_selection *selection, fk_log *log)
         return false;
     if (fk_has_patterns(&selection->threads) && !profile->threads.list.count)
         return fk_fail(log, "it does not say which thread ran what, which --only-thread needs");
+
+    if (selection->by_thread && fk_stack_count(profile) && !profile->threads.list.count)
+        return fk_fail(log, "it does not say which thread ran what, which --by-thread needs");
 
     bool has_strays = drop_other_metrics(profile, selection);
     count_from_first_sample(profile);

@@ -27,9 +27,6 @@ typedef struct fk_selection {
 
 extern const fk_option fk_selection_option_table[];
 
-/* --by-thread stands apart, since some commands have had it for longer than others. */
-extern const fk_option fk_by_thread_option_table[];
-
 static inline bool fk_selects_time(const fk_selection *selection)
 {
     return selection->since.text || selection->until.text;

@@ -19,14 +19,13 @@ const fk_option fk_shape_option_table[] = {
      FK_REPEATABLE, .parse = fk_parse_pattern},
     {"own-code", FK_FLAG, FIELD(own_code), NULL,
      "charge the standard library, the runtime, the allocator and the kernel to the nearest caller "
-     "in your own code",
-     .release = FK_RELEASE_0_2},
+     "in your own code"},
     {"not-own", FK_PARSED, FIELD(own_code_rules.not_own), "REGEX",
      "as --own-code, with the matching frames as a library's too", FK_REPEATABLE,
-     .release = FK_RELEASE_0_2, .parse = fk_parse_pattern},
+     .parse = fk_parse_pattern},
     {"also-own", FK_PARSED, FIELD(own_code_rules.also_own), "REGEX",
      "as --own-code, with the matching frames as your own", FK_REPEATABLE,
-     .release = FK_RELEASE_0_2, .parse = fk_parse_pattern},
+     .parse = fk_parse_pattern},
     {"merge-recursion", FK_FLAG, FIELD(merge_recursion), NULL,
      "merge frames that call themselves directly"},
     {"demangle", FK_FLAG, FIELD(demangle), NULL, "demangle C++ and Rust names"},
@@ -44,16 +43,15 @@ typedef struct filter {
 } filter;
 
 /* A name matches as it is, or as it is shown. */
-static unsigned char matches_of(const fk_shape_options *options, fk_text name, fk_buffer *scratch)
+static unsigned char matches_of(const fk_shape_options *options, fk_text name)
 {
     const fk_patterns *by_bit[] = {&options->only, &options->exclude, &options->focus,
                                    &options->hide};
-    fk_put(fk_cleared(scratch), fk_without_mark(fk_trim_end(name)));
-    const char *shown = scratch->length < name.length ? fk_buffer_string(scratch) : NULL;
+    fk_text shown = fk_without_mark(fk_trim_end(name));
     unsigned matches = 0;
     for (unsigned bit = 0; bit < FK_COUNT_OF(by_bit); bit++)
-        if (fk_patterns_match(by_bit[bit], name.data) ||
-            (shown && fk_patterns_match(by_bit[bit], shown)))
+        if (fk_patterns_match(by_bit[bit], name) ||
+            (shown.length < name.length && fk_patterns_match(by_bit[bit], shown)))
             matches |= 1U << bit;
     return (unsigned char)matches;
 }
@@ -84,10 +82,8 @@ static fk_node_id filter_stack(const void *context, fk_profile *profile, fk_step
 static void apply_filter(fk_profile *profile, const fk_shape_options *options)
 {
     filter self = {options, fk_alloc(fk_names_count(&profile->names), 1)};
-    fk_buffer scratch = {0};
     for (fk_name name = 0; name < fk_names_count(&profile->names); name++)
-        self.matches[name] = matches_of(options, fk_name_text(&profile->names, name), &scratch);
-    fk_buffer_free(&scratch);
+        self.matches[name] = matches_of(options, fk_name_text(&profile->names, name));
     fk_profile_rewrite(profile, &(fk_rewriter){filter_frame, filter_stack, &self});
     free(self.matches);
 }
@@ -146,12 +142,24 @@ void fk_shape(fk_profile *profile, const fk_shape_options *options)
         fk_profile_rename(profile, strip_hex, NULL);
 }
 
+#define ALL_PATTERNS(options)                                                       \
+    {                                                                               \
+        &(options)->only, &(options)->exclude, &(options)->focus, &(options)->hide, \
+            &(options)->own_code_rules.also_own, &(options)->own_code_rules.not_own \
+    }
+
+bool fk_check_shape_patterns(const fk_shape_options *options, fk_log *log)
+{
+    const fk_patterns *all[] = ALL_PATTERNS(options);
+    for (size_t i = 0; i < FK_COUNT_OF(all); i++)
+        if (!fk_check_patterns(all[i], log))
+            return false;
+    return true;
+}
+
 void fk_shape_options_free(fk_shape_options *options)
 {
-    fk_patterns_free(&options->only);
-    fk_patterns_free(&options->exclude);
-    fk_patterns_free(&options->focus);
-    fk_patterns_free(&options->hide);
-    fk_patterns_free(&options->own_code_rules.also_own);
-    fk_patterns_free(&options->own_code_rules.not_own);
+    fk_patterns *all[] = ALL_PATTERNS(options);
+    for (size_t i = 0; i < FK_COUNT_OF(all); i++)
+        fk_patterns_free(all[i]);
 }

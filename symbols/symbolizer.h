@@ -17,13 +17,13 @@ typedef struct fk_symbolizer_options {
 
 /* The rows for a format's table of options, whose state has these at `offset`. */
 // clang-format off
-#define FK_SYMBOLIZER_OPTIONS(offset, since) \
+#define FK_SYMBOLIZER_OPTIONS(offset) \
     {"binary", FK_STRINGS, (offset) + offsetof(fk_symbolizer_options, binaries), "PATH", \
-     "where the program, or a library, is now; may be repeated", .release = (since)}, \
+     "where the program, or a library, is now; may be repeated"}, \
     {"sysroot", FK_STRING, (offset) + offsetof(fk_symbolizer_options, sysroot), "DIR", \
-     "a copy of the other machine's files", .release = (since)}, \
+     "a copy of the other machine's files"}, \
     {"addr2line", FK_STRING, (offset) + offsetof(fk_symbolizer_options, addr2line), "PATH", \
-     "the program that finds inlined calls (default: libdw, or else addr2line)", .release = (since)}
+     "the program that finds inlined calls (default: libdw, or else addr2line)"}
 // clang-format on
 
 /* Fails if a --binary is no ELF file. */

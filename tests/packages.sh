@@ -21,7 +21,8 @@ as_root() {
 }
 
 need_build_packages() {
-    need_packages gcc libc6-dev make cmake zlib1g-dev libzstd-dev libxxhash-dev uthash-dev libiberty-dev libyajl-dev libxml2-dev libdw-dev "$@"
+    need_packages gcc libc6-dev make cmake zlib1g-dev libzstd-dev libxxhash-dev uthash-dev libiberty-dev libyajl-dev \
+        libpcre2-dev libutf8proc-dev libxml2-dev libdw-dev "$@"
 }
 
 need_profilers() {

@@ -231,6 +231,7 @@ static int run(cli_arguments *common, fk_log *log)
 
 cli_command cli_record(void)
 {
+    static const char *const formats[] = {"perf", "heaptrack", NULL};
     cli_command command = {
         .name = "flamekit record",
         .summary = "profile a program, draw the picture and name the hot spots",
@@ -247,6 +248,7 @@ cli_command cli_record(void)
                     "recording or drawing failed, 2.",
         .sections = sections,
         .runs_operands = true,
+        .recorded_formats = formats,
         .arguments_size = sizeof(record_arguments),
         .set_defaults = set_defaults,
         .run = run,

@@ -2,6 +2,7 @@
  *
  * Usage: manual man|bash|zsh FILE COMMAND [SUBCOMMAND] */
 #include "cli/manual/manual.h"
+#include "cli/parse.h"
 #include "core/io/output.h"
 #include "core/io/replace.h"
 

@@ -383,7 +383,7 @@ static void release_chrome(void *state)
 
 static const fk_option options[] = {
     {"counters", FK_FLAG, offsetof(chrome_state, counters), NULL,
-     "print each counter's maximum, in place of stacks"},
+     "print each counter's maximum, in place of stacks", FK_SELECTS},
     {0},
 };
 

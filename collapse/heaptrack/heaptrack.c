@@ -176,9 +176,9 @@ static void release_heaptrack(void *opaque)
 
 static const fk_option options[] = {
     {"cost", FK_CHOICE, FIELD(cost), COSTS,
-     "what to count (default: peak, the bytes held when the heap was largest)"},
+     "what to count (default: peak, the bytes held when the heap was largest)", FK_SELECTS},
     {"flamegraph-cost-type", FK_CHOICE, FIELD(cost), COSTS,
-     "the same, as heaptrack_print spells it"},
+     "the same, as heaptrack_print spells it", FK_SELECTS},
     {"full-templates", FK_FLAG, FIELD(full_templates), NULL, "keep the arguments of C++ templates"},
     {"suppressions", FK_STRINGS, FIELD(suppression_files), "FILE",
      "leave out the leaks that its leak:PATTERN lines match"},

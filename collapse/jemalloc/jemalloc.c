@@ -233,9 +233,9 @@ static void release_jemalloc(void *opaque)
 
 static const fk_option options[] = {
     {"cost", FK_CHOICE, FIELD(cost), "inuse_space|inuse_objects|alloc_space|alloc_objects",
-     "what to count (default: inuse_space; alloc_* needs prof_accum:true)"},
-    {"thread", FK_STRING, FIELD(thread), "N", "only the thread that the dump calls tN"},
-    FK_SYMBOLIZER_OPTIONS(FIELD(symbols), FK_RELEASE_0_1),
+     "what to count (default: inuse_space; alloc_* needs prof_accum:true)", FK_SELECTS},
+    {"thread", FK_STRING, FIELD(thread), "N", "only the thread that the dump calls tN", FK_SELECTS},
+    FK_SYMBOLIZER_OPTIONS(FIELD(symbols)),
     {0},
 };
 

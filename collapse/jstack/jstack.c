@@ -244,11 +244,11 @@ static bool recognise_jstack(fk_text head)
 
 static const fk_option options[] = {
     {"include-tname", FK_FLAG, FIELD(thread_names), NULL,
-     "start stacks with the thread's name (default: yes)", FK_LEGACY | FK_NEGATABLE},
+     "start stacks with the thread's name (default: yes)", FK_FROM_SCRIPT | FK_NEGATABLE},
     {"include-tid", FK_FLAG, FIELD(thread_ids), NULL, "keep the number that ends a thread's name",
-     FK_LEGACY | FK_NEGATABLE},
+     FK_FROM_SCRIPT | FK_NEGATABLE},
     {"shorten-pkgs", FK_FLAG, FIELD(shorten_packages), NULL,
-     "cut package names to their first letters", FK_LEGACY | FK_NEGATABLE},
+     "cut package names to their first letters", FK_FROM_SCRIPT | FK_NEGATABLE},
     {0},
 };
 

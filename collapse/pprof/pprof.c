@@ -269,7 +269,7 @@ static void read_pprof(fk_reader *reader)
 
 static const fk_option options[] = {
     {"by-label", FK_STRING, offsetof(pprof_state, label), "KEY",
-     "start stacks with the value of this label, or [none]", .release = FK_RELEASE_0_2},
+     "start stacks with the value of this label, or [none]", FK_SELECTS},
     FK_ADDRESS_OPTIONS,
     {0},
 };

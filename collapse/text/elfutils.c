@@ -85,9 +85,9 @@ static bool recognise_elfutils(fk_text head)
 
 static const fk_option options[] = {
     {"pid", FK_FLAG, offsetof(elfutils_state, pid), NULL, "start stacks with the process id",
-     FK_LEGACY},
+     FK_FROM_SCRIPT},
     {"tid", FK_FLAG, offsetof(elfutils_state, tid), NULL, "start stacks with the thread id",
-     FK_LEGACY},
+     FK_FROM_SCRIPT},
     {0},
 };
 

@@ -13,7 +13,7 @@ typedef struct read_ahead {
     fk_stream stream;
     fk_stream *below;
     fk_log log; /* the cause of a bad ending */
-    pthread_t thread;
+    fk_task filler;
     size_t offset; /* in the slot that is being emptied */
 
     pthread_mutex_t lock;
@@ -23,7 +23,7 @@ typedef struct read_ahead {
     slot slots[SLOTS];
 } read_ahead;
 
-static void *fill_slots(void *argument)
+static void fill_slots(void *argument)
 {
     read_ahead *self = argument;
     pthread_mutex_lock(&self->lock);
@@ -40,7 +40,6 @@ static void *fill_slots(void *argument)
         pthread_cond_signal(&self->changed);
     }
     pthread_mutex_unlock(&self->lock);
-    return NULL;
 }
 
 static ssize_t read_slots(fk_stream *stream, char *into, size_t size, fk_log *log)
@@ -75,7 +74,7 @@ static void close_read_ahead(fk_stream *stream)
     self->is_closing = true;
     pthread_cond_signal(&self->changed);
     pthread_mutex_unlock(&self->lock);
-    pthread_join(self->thread, NULL);
+    fk_task_finish(&self->filler);
     pthread_mutex_destroy(&self->lock);
     pthread_cond_destroy(&self->changed);
     self->below->close(self->below);
@@ -89,7 +88,7 @@ fk_stream *fk_read_ahead_stream(fk_stream *below)
     self->below = below;
     if (pthread_mutex_init(&self->lock, NULL) || pthread_cond_init(&self->changed, NULL))
         fk_out_of_memory();
-    if (fk_start_thread(&self->thread, fill_slots, self))
+    if (fk_task_start(&self->filler, fill_slots, self))
         return &self->stream;
     pthread_mutex_destroy(&self->lock);
     pthread_cond_destroy(&self->changed);

@@ -122,7 +122,7 @@ static void compare_totals(checker *self, double *totals, double before)
 static bool is_watched(const checker *self, fk_name name)
 {
     return !fk_has_patterns(&self->options->watch) ||
-           fk_patterns_match(&self->options->watch, fk_name_text(&self->profile->names, name).data);
+           fk_patterns_match(&self->options->watch, fk_name_text(&self->profile->names, name));
 }
 
 /* A cost too small to have changed by --min-change does not count in Bonferroni's correction. */
@@ -271,7 +271,8 @@ static bool check_watched(const checker *self, fk_log *log)
     for (fk_name name = 0; name < self->function_count; name++)
         if (is_watched(self, name) && (name || !fk_has_patterns(&self->options->watch)))
             return true;
-    return fk_fail(log, "no function matches --watch");
+    return fk_check_patterns(&self->options->watch, log) &&
+           fk_fail(log, "no function matches --watch");
 }
 
 static bool decide(checker *self, double *totals, fk_log *log)
@@ -314,7 +315,7 @@ bool fk_check_runs(fk_verdict *verdict, const fk_runs *runs, const fk_check_opti
     self.is_own = fk_find_own_code(runs->all, options->own_code_rules);
     self.functions = fk_alloc_zeroed(functions, sizeof(fk_tested));
     double *totals = fk_alloc(count, sizeof *totals);
-    bool ok = decide(&self, totals, log);
+    bool ok = decide(&self, totals, log) && fk_check_patterns(&options->watch, log);
     free(totals);
     fk_tally_free(&self.tally);
     free(self.is_own);

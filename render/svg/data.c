@@ -11,8 +11,7 @@
 
 typedef struct fk_packer {
     fk_picture *picture;
-    bool has_thread;
-    pthread_t thread;
+    fk_task task;
 
     fk_records records;
     fk_recording recording;
@@ -77,26 +76,25 @@ static bool pack_recording(packer *self)
 }
 
 /* The stacks come first. They give up their lightest frames only if that lets the rest in. */
-static void *pack_within_limit(void *argument)
+static void pack_within_limit(void *argument)
 {
     packer *self = argument;
     pack_stacks(self, MAX_DATA);
     if (pack_recording(self))
-        return NULL;
+        return;
     pack_stacks(self, MAX_DATA / 2);
     if (pack_recording(self))
-        return NULL;
+        return;
     pack_stacks(self, MAX_DATA);
     self->lost_recording = true;
-    return NULL;
 }
 
 fk_packer *fk_start_packing(fk_picture *picture)
 {
     packer *self = fk_alloc(1, sizeof *self);
     *self = (packer){.picture = picture};
-    self->has_thread =
-        picture->threads > 1 && fk_start_thread(&self->thread, pack_within_limit, self);
+    if (picture->threads > 1)
+        fk_task_start(&self->task, pack_within_limit, self);
     return self;
 }
 
@@ -116,9 +114,7 @@ static void warn_of_losses(const packer *self, fk_log *log)
 
 void fk_put_data(fk_output *output, fk_packer *self, fk_log *log)
 {
-    if (self->has_thread)
-        pthread_join(self->thread, NULL);
-    else
+    if (!fk_task_finish(&self->task))
         pack_within_limit(self);
     warn_of_losses(self, log);
 

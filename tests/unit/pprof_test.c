@@ -58,8 +58,8 @@ static const struct {
      "main 1\nmain;work 2\nmalloc(size_t);work 4\n"},
     {COUNTS "6'^[a-w]+$' 6'main|work' 7=8 8=9 2{1=3 1=2 1=1 2=1}", "main;work 1\n"},
     {COUNTS "6'((a{99}){99}){99}' 7=8 2{1=1 2=1}",
-     "input: its drop_frames or keep_frames pattern is too intricate to apply, so all frames are "
-     "kept\nmain 1\n"},
+     "input: its drop_frames or keep_frames pattern cannot be read (regular expression is too "
+     "large), so all frames are kept\nmain 1\n"},
 
     {"2{1=1 2=-3}" COUNTS,
      "input: at byte 2: a sample's cpu is negative, as in the difference of two profiles that "
