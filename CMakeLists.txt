@@ -1,10 +1,11 @@
 cmake_minimum_required(VERSION 3.16)
-project(flamekit VERSION 0.2.0 LANGUAGES C
+project(flamekit VERSION 0.3.0 LANGUAGES C
         DESCRIPTION "Fold profiles, draw flame graphs, and compare before with after")
 
 option(FLAMEKIT_TESTS "Build the tests, which need Check" OFF)
 option(FLAMEKIT_FUZZ "Build the fuzzers, which need clang, in place of the tests" OFF)
 option(FLAMEKIT_LIBDW "Use libdw, if its headers are there, for DWARF stacks and inlined calls" ON)
+option(FLAMEKIT_STATIC "Link every library in, so that the commands need none" OFF)
 option(FLAMEKIT_WERROR "Treat warnings as errors" OFF)
 set(FLAMEKIT_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize= takes them")
 
@@ -26,6 +27,12 @@ include(GNUInstallDirs)
 # Finds the libraries, and names the packages of all that are missing in one message.
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
+
+if(FLAMEKIT_STATIC)
+  set(CMAKE_FIND_LIBRARY_SUFFIXES .a _s.a) # the second is yajl's
+  add_compile_definitions(FK_STATIC)
+  add_link_options(-static)
+endif()
 
 # need(NAME HEADER LIBRARY PACKAGE) makes the target dependency::NAME. LIBRARY may be "".
 function(need name header library package)
@@ -51,6 +58,9 @@ need(yajl yajl/yajl_parse.h yajl libyajl-dev)
 need(pcre2 pcre2.h pcre2-8 libpcre2-dev)
 need(utf8proc utf8proc.h utf8proc libutf8proc-dev)
 need(xml libxml/parser.h xml2 libxml2-dev)
+if(FLAMEKIT_STATIC)
+  need(lzma lzma.h lzma liblzma-dev)
+endif()
 
 if(missing_packages)
   list(JOIN missing_packages " " missing_packages)
@@ -93,8 +103,14 @@ if(FLAMEKIT_LIBDW AND libdw_INCLUDE_DIR)
   target_include_directories(flamekit SYSTEM PRIVATE ${libdw_INCLUDE_DIR})
   file(GLOB symbol_sources symbols/*.c)
   set_source_files_properties(${symbol_sources} PROPERTIES COMPILE_DEFINITIONS FK_HAS_LIBDW)
+  if(FLAMEKIT_STATIC)
+    target_link_libraries(flamekit PUBLIC dw elf bz2 z zstd)
+  endif()
 else()
   message(STATUS "Without libdw (the package libdw-dev), DWARF stacks in perf.data cannot be unwound")
+endif()
+if(FLAMEKIT_STATIC)
+  target_link_libraries(flamekit PUBLIC dependency::lzma)
 endif()
 set_source_files_properties(core/version.c PROPERTIES COMPILE_DEFINITIONS FK_VERSION="${PROJECT_VERSION}")
 

@@ -50,7 +50,7 @@ static const fk_option options[] = {
 static void summarise(fk_summary *summary, const fk_profile *profile, bool normalize)
 {
     fk_profile *trimmed = fk_profile_copy(profile);
-    fk_trim_frames(trimmed);
+    fk_reduce_to_functions(trimmed);
     fk_summarise(summary, trimmed, normalize);
     fk_profile_free(trimmed);
 }
@@ -65,8 +65,10 @@ static void compare(fk_output *output, fk_profile *profile, const diff_arguments
         fk_check_growth(&summary, arguments->fail_above.percent, offenders);
 
     if (arguments->report) {
-        fk_put_report(output, &summary, (fk_report_style)arguments->report, (size_t)arguments->top);
+        fk_put_diff_report(output, &summary, (fk_report_style)arguments->report,
+                           (size_t)arguments->top);
     } else {
+        fk_drop_locations(profile);
         if (arguments->normalize)
             fk_normalize(profile, FK_ROUND_DOWN);
         fk_put_folded(output, profile, (size_t)arguments->common.load.threads);
@@ -101,6 +103,8 @@ static int run(cli_arguments *common, fk_log *log)
 
     fk_profile *profile = fk_profile_new();
     fk_buffer offenders = {0};
+    if (arguments->report || arguments->fail_above.text)
+        common->load.request.detail = FK_DETAIL_LABELS;
     bool ok = cli_load_pair(profile, common,
                             arguments->fail_above.text ? CLI_CHECKABLE : CLI_ANYTHING, log);
     if (ok)

@@ -36,9 +36,9 @@ static bool load(fk_profile *profile, drawing_arguments *arguments, fk_log *log)
 
     profile->is_timeline = arguments->render.flamechart;
     /* For the viewer. A flame chart has the order of one metric's samples. */
-    arguments->common.load.selection.keeps =
-        FK_KEEP_SAMPLES | (profile->is_timeline ? 0 : FK_KEEP_METRICS);
-    arguments->common.load.selection.is_for_timeline = !profile->is_timeline;
+    fk_request *request = &arguments->common.load.request;
+    request->metrics = profile->is_timeline ? FK_MAIN_METRIC : FK_OTHER_METRICS_TOO;
+    request->samples = FK_SAMPLES_FOR_TIMELINE;
     arguments->common.load.allows_two_counts = true;
     fk_loaded result = cli_load(profile, &arguments->common, log);
     if (result == FK_NOTHING_READABLE)
@@ -70,6 +70,7 @@ static int run(cli_arguments *common, fk_log *log)
         return CLI_ERROR;
     fk_profile *profile = fk_profile_new();
     bool ok = load(profile, arguments, log);
+    fk_drop_locations(profile);
     if (ok && arguments->normalize && !profile->is_differential)
         fk_warn(log, "--normalize has no effect without two profiles to compare");
     if (ok && arguments->normalize)

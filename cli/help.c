@@ -1,6 +1,6 @@
 #include "cli/help.h"
 
-#include "collapse/format.h"
+#include "collapse/formats.h"
 
 enum { LINE_WIDTH = 80, HELP_COLUMN = 28, SUMMARY_COLUMN = 11, BRIEF_OPTIONS = 8 };
 

@@ -2,8 +2,9 @@
 
 #include "cli/console.h"
 #include "cli/progress.h"
-#include "collapse/format.h"
+#include "collapse/formats.h"
 #include "core/thread.h"
+#include "profile/homonyms.h"
 #include "profile/merge.h"
 
 #include <sys/stat.h>
@@ -65,7 +66,7 @@ static bool load_side(fk_profile *profile, const cli_arguments *arguments, size_
     if (fk_load(profile, path, 1, &arguments->load, log) != FK_LOADED)
         return false;
     if (demand == CLI_CHECKABLE &&
-        profile->is_partial) /* or what is missing would look like a gain */
+        fk_is_partial(profile)) /* or what is missing would look like a gain */
         return fk_fail(log, "%s: it is cut short or mostly unreadable, so it cannot be checked",
                        *path);
     if (fk_total(profile) || demand == CLI_ANYTHING)
@@ -137,16 +138,6 @@ static bool load_sides(fk_profile *before, fk_profile *after, const cli_argument
     return sides.is_loaded[0] && (sides.is_loaded[1] || fk_fail(log, "%s", later.error));
 }
 
-/* Frees `after`. */
-static bool compare(fk_profile *before, fk_profile *after, cli_demand demand, fk_log *log)
-{
-    if (demand < CLI_CHECKABLE ||
-        fk_check_alike(&fk_main_metric(before)->info, &fk_main_metric(after)->info, log))
-        return fk_profile_compare(before, after, log);
-    fk_profile_free(after);
-    return false;
-}
-
 bool cli_load_pair(fk_profile *profile, const cli_arguments *arguments, cli_demand demand,
                    fk_log *log)
 {
@@ -163,5 +154,9 @@ bool cli_load_pair(fk_profile *profile, const cli_arguments *arguments, cli_dema
         return false;
     }
     end_loading(arguments);
-    return compare(profile, after, demand, log) || fk_fail(log, "%s: %s", paths[1], log->error);
+    if (!fk_profile_compare(profile, after, demand == CLI_CHECKABLE ? FK_TO_CHECK : FK_TO_COMPARE,
+                            log))
+        return fk_fail(log, "%s: %s", paths[1], log->error);
+    fk_spell_homonyms_alike(profile);
+    return true;
 }

@@ -1,6 +1,6 @@
 /* The options that the commands have in common. */
 #include "cli/command.h"
-#include "collapse/format.h"
+#include "collapse/formats.h"
 
 #define FIELD(name) offsetof(cli_arguments, name)
 
@@ -27,7 +27,7 @@ const fk_option cli_about_options[] = {
 void cli_add_shared_groups(cli_command *command)
 {
     const cli_group groups[] = {
-        {"Selecting", fk_selection_option_table, FIELD(load.selection)},
+        {"Selecting", fk_request_option_table, FIELD(load.request)},
         {"Shaping", fk_shape_option_table, FIELD(load.shape)},
         {"General", general_options},
         {NULL, cli_about_options},

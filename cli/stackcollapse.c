@@ -1,7 +1,8 @@
 /* stackcollapse, and under the name stackcollapse-FORMAT, the collapser of one format. */
 #include "cli/console.h"
 #include "cli/load.h"
-#include "collapse/format.h"
+#include "collapse/formats.h"
+#include "profile/edit.h"
 #include "render/folded.h"
 
 static int run(cli_arguments *arguments, fk_log *log)
@@ -14,6 +15,7 @@ static int run(cli_arguments *arguments, fk_log *log)
     arguments->load.table = &table;
     arguments->load.allows_two_counts = true;
     bool ok = cli_load(profile, arguments, log) == FK_LOADED;
+    fk_drop_locations(profile);
     if (ok && table.length)
         fk_output_large(output, fk_buffer_text(&table));
     else if (ok)

@@ -9,9 +9,9 @@ static const fk_address_options *options_of(const fk_reader *reader)
     return reader->state;
 }
 
-bool fk_begin_addresses(void *state, const fk_load_options *options, fk_log *log)
+bool fk_begin_addresses(void *state, const fk_run *run, fk_log *log)
 {
-    (void)options;
+    (void)run;
     return fk_check_symbolizer_options(&((fk_address_options *)state)->symbols, log);
 }
 
@@ -35,9 +35,9 @@ static void warn_of_unusable(const fk_namer *namer)
     if (count > NAMED)
         fk_put_format(list, " and %zu more", count - NAMED);
     if (count)
-        fk_reader_warn(namer->reader,
-                       "there are no names for the code in %s; give --binary or --sysroot",
-                       fk_buffer_string(list));
+        fk_diagnose(namer->reader,
+                    (fk_diagnostic){FK_MISSING_NAMES, .advice = "give --binary or --sysroot"},
+                    "there are no names for the code in %s", fk_buffer_string(list));
 }
 
 void fk_namer_finish(fk_namer *namer)
@@ -66,20 +66,12 @@ fk_module *fk_namer_module(fk_namer *namer, fk_text path, fk_text build_id)
     return fk_symbolizer_module(namer->symbolizer, path, fk_buffer_text(bytes));
 }
 
-void fk_push_function(fk_reader *reader, fk_text name, bool is_inlined, fk_origin origin)
+void fk_push_function(fk_reader *reader, fk_location at)
 {
-    if (is_inlined && options_of(reader)->drops_inlines)
+    if (at.kinds & FK_INLINED && options_of(reader)->drops_inlines)
         return;
-    fk_buffer marked = {0};
-    if (is_inlined && fk_without_mark(name).length == name.length) {
-        fk_put(&marked, name);
-        fk_put_string(&marked, "_[i]");
-        name = fk_buffer_text(&marked);
-    }
-    size_t first = reader->stacks.frames.count;
-    fk_push_frame(&reader->stacks, name.length ? name : FK_TEXT("[unknown]"));
-    fk_note_origin(&reader->stacks, first, origin);
-    fk_buffer_free(&marked);
+    at.function.name = at.function.name.length ? at.function.name : FK_TEXT("[unknown]");
+    fk_push_location(&reader->stacks, &at);
 }
 
 static bool find_place(fk_namer *namer, fk_module *module, fk_address_kind kind, uint64_t address)
@@ -96,8 +88,9 @@ static bool find_place(fk_namer *namer, fk_module *module, fk_address_kind kind,
         fk_elf_next_segment(module->elf, &(size_t){0}, &first);
     else if (!fk_elf_address_of(module->elf, address, &address))
         return false;
-    unsigned detail = (options_of(namer->reader)->drops_inlines ? 0 : FK_WITH_INLINES) |
-                      (fk_wants_origins(&namer->reader->stacks) ? FK_WITH_LINES : 0);
+    unsigned detail =
+        (options_of(namer->reader)->drops_inlines ? 0 : FK_WITH_INLINES) |
+        (fk_wants_detail(&namer->reader->stacks, FK_DETAIL_FILES) ? FK_WITH_LINES : 0);
     return fk_symbolize(module, first.address + address, detail, &namer->place);
 }
 
@@ -107,10 +100,10 @@ static void push_unnamed(fk_reader *reader, fk_text path)
     if (fk_starts_with(path, "["))
         fk_put(name, path);
     else
-        fk_put_format(name, "[%.*s]", FK_SHOW(fk_last_part(path)));
-    if (fk_starts_with(path, "[kernel"))
-        fk_put_string(name, "_[k]");
-    fk_push_function(reader, fk_buffer_text(name), false, (fk_origin){path});
+        fk_put_format(name, "[%.*s]", FK_SHOW(fk_last_parts(path, 1)));
+    fk_push_function(reader, (fk_location){{fk_buffer_text(name)},
+                                           .kinds = fk_starts_with(path, "[kernel") ? FK_KERNEL : 0,
+                                           .module = path});
 }
 
 void fk_push_address(fk_namer *namer, fk_module *module, fk_address_kind kind, uint64_t address)
@@ -121,14 +114,13 @@ void fk_push_address(fk_namer *namer, fk_module *module, fk_address_kind kind, u
     }
     const fk_place_in_code *place = &namer->place;
     for (size_t i = 0; i < FK_MAX(place->calls.count, 1); i++) {
-        fk_call call =
-            place->calls.count ? place->calls.items[i] : (fk_call){FK_TEXT(""), FK_TEXT("")};
-        bool is_inlined = i + 1 < place->calls.count;
+        fk_location at = fk_call_location(module, place, i);
         /* Spelt as in perf's recordings, so that the two compare. */
         fk_buffer *name = fk_cleared(&namer->reader->scratch);
-        fk_put_perf_symbol(name, is_inlined || !place->symbol.name.length ? &(fk_symbol){call.name}
-                                                                          : &place->symbol);
-        fk_push_function(namer->reader, fk_buffer_text(name), is_inlined,
-                         (fk_origin){module->path, call.file, call.line});
+        fk_put_perf_symbol(name,
+                           &(fk_symbol){at.function.linker_name, .is_stub = place->symbol.is_stub});
+        at.function.name = fk_buffer_text(name);
+        at.address = kind == FK_FILE_OFFSET ? address : 0;
+        fk_push_function(namer->reader, at);
     }
 }

@@ -1,7 +1,7 @@
 /* Frames for the formats that may give native code only as a module and an address. */
 #pragma once
 
-#include "collapse/reader.h"
+#include "collapse/format.h"
 #include "symbols/symbolizer.h"
 
 /* The state of such a format starts with these. */
@@ -18,7 +18,7 @@ typedef struct fk_address_options {
 // clang-format on
 
 /* For fk_format's `begin` and `release`. */
-bool fk_begin_addresses(void *state, const fk_load_options *options, fk_log *log);
+bool fk_begin_addresses(void *state, const fk_run *run, fk_log *log);
 void fk_release_addresses(void *state);
 
 /* The first field is the caller's to set, and the rest start as zeros. */
@@ -44,4 +44,4 @@ typedef enum fk_address_kind {
 void fk_push_address(fk_namer *namer, fk_module *module, fk_address_kind kind, uint64_t address);
 
 /* Pushes a function that has its name already, unless it is inlined and those are not wanted. */
-void fk_push_function(fk_reader *reader, fk_text name, bool is_inlined, fk_origin origin);
+void fk_push_function(fk_reader *reader, fk_location at);

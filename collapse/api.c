@@ -1,29 +1,27 @@
 /* The public way to read. */
-#include "collapse/format.h"
+#include "collapse/formats.h"
 #include "collapse/load.h"
+#include "profile/homonyms.h"
 
 /* "metrics,samples" */
 static bool parse_keeps(const fk_option *option, const char *value, void *field, fk_log *log)
 {
-    static const struct {
-        const char *name;
-        unsigned flag;
-    } parts[] = {{"metrics", FK_KEEP_METRICS}, {"samples", FK_KEEP_SAMPLES}};
+    fk_request *request = field;
     for (fk_text rest = fk_text_of(value); rest.length;) {
         fk_text name = fk_trim(fk_take_until(&rest, ','));
-        size_t i = 0;
-        while (i < FK_COUNT_OF(parts) && !fk_is_in_any_case(name, parts[i].name))
-            i++;
-        if (i == FK_COUNT_OF(parts))
+        if (fk_is_in_any_case(name, "metrics"))
+            request->metrics = FK_OTHER_METRICS_TOO;
+        else if (fk_is_in_any_case(name, "samples"))
+            request->samples = FK_SAMPLES_FOR_TIMELINE;
+        else
             return fk_refuse_value(option, value, "metrics, samples or both", log);
-        *(unsigned *)field |= parts[i].flag;
     }
     return true;
 }
 
 /* No command has this option: each knows what it needs kept. */
 static const fk_option library_options[] = {
-    {"keep", FK_PARSED, offsetof(fk_selection, keeps), "LIST", .parse = parse_keeps},
+    {"keep", FK_PARSED, 0, "LIST", .parse = parse_keeps},
     {0},
 };
 
@@ -32,10 +30,9 @@ static bool set_option(fk_load_options *options, const char *text, fk_log *log)
     const struct {
         const fk_option *table;
         void *target;
-    } own[] = {
-        {fk_load_option_table, options},        {fk_format_option_table, options},
-        {fk_many_files_option_table, options},  {fk_selection_option_table, &options->selection},
-        {library_options, &options->selection}, {fk_shape_option_table, &options->shape}};
+    } own[] = {{fk_load_option_table, options},       {fk_format_option_table, options},
+               {fk_many_files_option_table, options}, {fk_request_option_table, &options->request},
+               {library_options, &options->request},  {fk_shape_option_table, &options->shape}};
     const char *value;
     fk_text name = fk_split_option(text, &value);
     const fk_option *option;
@@ -61,7 +58,7 @@ bool fk_read(fk_profile *profile, const char *path, const char *const *options, 
 {
     if (profile->is_differential)
         return fk_fail(log, "nothing can be added to the result of fk_diff");
-    fk_load_options chosen = {.selection.is_for_timeline = true};
+    fk_load_options chosen = {.request.detail = FK_DETAIL_LABELS};
     bool ok = true;
     for (; ok && options && *options; options++)
         ok = set_option(&chosen, *options, log);
@@ -70,6 +67,8 @@ bool fk_read(fk_profile *profile, const char *path, const char *const *options, 
         FK_PUSH(paths, path);
     ok = ok && fk_add_listed_paths(&chosen, &paths, log) &&
          fk_load(profile, paths.items, paths.count, &chosen, log) == FK_LOADED;
+    if (ok)
+        fk_spell_homonyms_alike(profile);
     free(paths.items);
     fk_load_options_free(&chosen);
     return ok;

@@ -39,7 +39,7 @@ uint32_t fk_call_with_id(fk_call_table *calls, uint64_t id, uint64_t byte)
         return FK_NO_CALL;
     }
     ++*calls->gaps;
-    fk_name unknown = fk_frame_name(calls->builder, FK_TEXT("[unknown]"));
+    fk_name unknown = fk_text_frame(calls->builder, FK_TEXT("[unknown]"));
     uint32_t row = fk_add_call(calls, unknown, FK_NO_CALL, byte);
     fk_identify_call(calls, row, id);
     return row;
@@ -56,11 +56,11 @@ void fk_set_caller(fk_call_table *calls, uint32_t row, uint32_t caller)
 }
 
 /* Sets `pending` to the rows from `row` outwards that lack a node. Gives the first that has one. */
-static uint32_t find_pending(fk_call_table *calls, uint32_t row, fk_node_id base)
+static uint32_t find_pending(fk_call_table *calls, uint32_t row)
 {
     for (calls->pending.count = 0; row != FK_NO_CALL; row = calls->rows.items[row].caller) {
         const fk_call_row *call = &calls->rows.items[row];
-        if (call->depth_plus_one && call->base == base)
+        if (call->depth_plus_one)
             break;
         if (calls->pending.count == calls->rows.count) {
             fk_json_fail_at(calls->json, call->byte, "a call is its own caller, in a cycle");
@@ -71,13 +71,13 @@ static uint32_t find_pending(fk_call_table *calls, uint32_t row, fk_node_id base
     return row;
 }
 
-fk_node_id fk_call_node(fk_call_table *calls, uint32_t row, fk_node_id base)
+fk_node_id fk_call_node(fk_call_table *calls, uint32_t row)
 {
     fk_builder *builder = calls->builder;
     if (calls->json->status || builder->failure)
-        return base;
-    uint32_t known = find_pending(calls, row, base);
-    fk_node_id node = known == FK_NO_CALL ? base : calls->rows.items[known].node;
+        return FK_ROOT;
+    uint32_t known = find_pending(calls, row);
+    fk_node_id node = known == FK_NO_CALL ? FK_ROOT : calls->rows.items[known].node;
     size_t depth = known == FK_NO_CALL ? 0 : calls->rows.items[known].depth_plus_one - 1;
     while (calls->pending.count && !calls->json->status && !builder->failure) {
         fk_call_row *call = &calls->rows.items[calls->pending.items[--calls->pending.count]];
@@ -87,10 +87,7 @@ fk_node_id fk_call_node(fk_call_table *calls, uint32_t row, fk_node_id base)
             fk_push_name(builder, call->frame);
         fk_check_depth(builder, depth += builder->frames.count);
         node = fk_take_frames(builder, node);
-        *call =
-            (fk_call_row){call->byte, call->frame, call->caller, node, base, (uint32_t)depth + 1};
+        *call = (fk_call_row){call->byte, call->frame, call->caller, node, (uint32_t)depth + 1};
     }
-    if (node == base)
-        fk_push_frame(builder, FK_NO_STACK_NAME);
-    return fk_take_frames(builder, node);
+    return fk_or_no_stack(builder, node);
 }

@@ -12,7 +12,7 @@ typedef struct fk_call_row {
     uint64_t byte;   /* where it is in the file, for errors */
     uint32_t frame;  /* a name, FK_NO_NAME if the call is no frame, or what `push_frames` takes */
     uint32_t caller; /* or FK_NO_CALL */
-    fk_node_id node, base;
+    fk_node_id node;
     uint32_t depth_plus_one; /* 0 until it has a node */
 } fk_call_row;
 
@@ -48,6 +48,5 @@ uint32_t fk_call_with_id(fk_call_table *calls, uint64_t id, uint64_t byte);
 /* Refuses a second caller. Either row may be FK_NO_CALL. */
 void fk_set_caller(fk_call_table *calls, uint32_t row, uint32_t caller);
 
-/* The stack that ends in `row`, on top of `base`, or "[no stack]" if it has no frames. Refuses a
- * cycle. It is quick for as long as `base` stays the same. */
-fk_node_id fk_call_node(fk_call_table *calls, uint32_t row, fk_node_id base);
+/* The stack that ends in `row`, or "[no stack]" if it has no frames. Refuses a cycle. */
+fk_node_id fk_call_node(fk_call_table *calls, uint32_t row);

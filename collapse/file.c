@@ -3,11 +3,12 @@
 #include "collapse/foreign.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 void fk_file_start(fk_file *file, const char *name)
 {
-    *file = (fk_file){.name = name, .log = fk_holding_log(&file->warnings)};
+    *file = (fk_file){.name = name, .log = fk_holding_log(&file->remarks)};
 }
 
 /* A folder stands for the file "data" in it, which is what perf record --threads leaves. */
@@ -62,24 +63,28 @@ static bool read_stacks(fk_file *file, const fk_work *work)
     }
     if (work->format->is_lenient)
         outcome->sign_of_cut = NULL;
-    if (ok && outcome->sign_of_cut)
-        fk_warn(&file->log, "%s: %s, so the input may be cut short", file->name,
-                outcome->sign_of_cut);
-    file->profile->is_partial |= outcome->sign_of_cut || outcome->skipped > outcome->records;
+    if (ok && outcome->sign_of_cut) {
+        fk_buffer cause = {0};
+        fk_put_format(&cause, "%s, so the input may be cut short", outcome->sign_of_cut);
+        fk_add_diagnostic(
+            &file->profile->diagnostics,
+            (fk_diagnostic){FK_CUT_SHORT, .cause = fk_buffer_string(&cause), .file = file->name});
+        fk_buffer_free(&cause);
+    }
     return ok;
 }
 
-static void select_from(fk_file *file, const fk_selection *selection)
+static void select_from(fk_file *file, const fk_request *request)
 {
     fk_profile *profile = file->profile;
     fk_log *log = &file->log;
     bool had_counts = fk_stack_count(profile) > 0;
     fk_extent extent = profile->extent;
-    if (!fk_select(profile, selection, log)) {
+    if (!fk_select(profile, request, log)) {
         fk_set_error(log, "%s: %s", file->name, log->error);
         return;
     }
-    if (fk_selects_time(selection) && had_counts && !fk_total(profile)) {
+    if (fk_selects_time(request) && had_counts && !fk_total(profile)) {
         fk_buffer length = {0};
         fk_put_quantity(&length, (double)(extent.last - extent.first), FK_NANOSECONDS);
         fk_warn(log, "%s: no sample is left after --since and --until; it lasts %s", file->name,
@@ -95,12 +100,15 @@ void fk_file_read(fk_file *file, fk_work work, bool is_timeline)
         return;
     }
     work.format = fk_form_for(file->row, fk_buffer_text(&file->input->head));
-    work.file_state = file->state = fk_alloc_zeroed(file->row->format->file_state_size + 1, 1);
+    work.file_state = file->state = fk_alloc_zeroed(file->row->format->state_size + 1, 1);
     file->profile = fk_profile_new();
     file->profile->is_timeline = is_timeline;
-    file->profile->format = file->row->name;
+    FK_SET_FIELD(file->profile->format, fk_text_of(file->row->name));
+    struct stat status;
+    if (file->input->is_file && stat(file->name, &status) == 0)
+        file->profile->recorded_at = status.st_mtime;
     if (read_stacks(file, &work))
-        select_from(file, &work.options->selection);
+        select_from(file, &work.options->request);
 }
 
 void fk_file_demand_whole(fk_file *file)
@@ -114,17 +122,17 @@ void fk_file_demand_whole(fk_file *file)
         fk_set_error(&file->log, "%s: no stacks found", file->name);
     else if (outcome->sign_of_cut)
         fk_set_error(&file->log, "%s: it is cut short: %s", file->name, outcome->sign_of_cut);
-    else if (file->profile->is_partial)
+    else if (fk_is_partial(file->profile) || fk_skips_are_grave(outcome))
         fk_set_error(&file->log, "%s: it is cut short or mostly unreadable", file->name);
 }
 
 void fk_file_free(fk_file *file)
 {
-    if (file->state && file->row->format->release_file)
-        file->row->format->release_file(file->state);
+    if (file->state && file->row->format->release)
+        file->row->format->release(file->state);
     free(file->state);
     fk_profile_free(file->profile);
-    fk_buffer_free(&file->warnings);
+    fk_buffer_free(&file->remarks);
     if (file->owns_input)
         fk_input_free(file->input);
     fk_buffer_free(&file->inner_path);

@@ -2,6 +2,7 @@
  * beside others, and dropped without a trace. */
 #pragma once
 
+#include "collapse/formats.h"
 #include "collapse/workers.h"
 
 typedef struct fk_file {
@@ -10,11 +11,11 @@ typedef struct fk_file {
     fk_buffer inner_path;
     bool owns_input;
     const fk_format_row *row; /* once it is recognised */
-    void *state;              /* the format's `file_state` */
+    void *state;              /* the format's, for this file alone */
     fk_profile *profile;      /* once it is read; NULL if it was blank */
     fk_outcome outcome;
-    fk_log log;         /* its error, if it has one */
-    fk_buffer warnings; /* that the log holds */
+    fk_log log;        /* its error, if it has one */
+    fk_buffer remarks; /* that the log holds */
 } fk_file;
 
 /* `file` must then stay where it is. */
@@ -31,9 +32,15 @@ bool fk_file_open(fk_file *file, fk_progress *progress);
 /* Chooses the format, or fails. `name` is that of --format, or NULL. */
 bool fk_file_recognise(fk_file *file, const char *name);
 
-/* Reads it and applies the selection, or fails. The format and `file_state` of `work`
+/* Reads it and applies the request, or fails. The format and `file_state` of `work`
  * are ignored. */
 void fk_file_read(fk_file *file, fk_work work, bool is_timeline);
+
+/* Whether the lines that were skipped mean that much of the input is missing. */
+static inline bool fk_skips_are_grave(const fk_outcome *outcome)
+{
+    return outcome->has_gap || outcome->skipped > outcome->records;
+}
 
 /* Fails it unless it is whole and has something to count. */
 void fk_file_demand_whole(fk_file *file);

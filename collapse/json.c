@@ -5,11 +5,11 @@ static bool next_bytes(void *reader, size_t pending, fk_text *bytes)
     return fk_next_bytes(reader, pending, bytes);
 }
 
-void fk_read_json(fk_reader *reader, void (*read)(fk_reader *reader, fk_json *json))
+void fk_read_json(fk_reader *reader, void (*read)(void *context, fk_json *json), void *context)
 {
     fk_json json = {next_bytes, reader};
     while (!fk_has_failed(reader) && fk_json_peek(&json))
-        read(reader, &json);
+        read(context, &json);
     if (json.status)
         fk_reader_fail_at(reader, json.error_byte, "%s", json.error);
     fk_json_free(&json);

@@ -6,7 +6,7 @@
 
 /* Calls `read` for each of the input's documents, and makes what goes wrong with the JSON the
  * reader's failure, at its byte. A document that is cut short is one such thing. */
-void fk_read_json(fk_reader *reader, void (*read)(fk_reader *reader, fk_json *json));
+void fk_read_json(fk_reader *reader, void (*read)(void *context, fk_json *json), void *context);
 
 typedef enum fk_key_search { FK_KEY_FOUND, FK_KEY_ABSENT, FK_KEY_MAY_FOLLOW } fk_key_search;
 

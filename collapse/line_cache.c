@@ -176,9 +176,8 @@ bool fk_next_new_line(fk_line_cache *cache, fk_reader *reader, fk_text *line)
 static bool has_offset_in_name(const fk_reader *reader, size_t first)
 {
     for (size_t i = first; i < reader->stacks.frames.count; i++)
-        if (fk_contains(
-                fk_name_text(&reader->stacks.profile->names, reader->stacks.frames.items[i]),
-                "+0x"))
+        if (fk_contains(fk_frame_text(reader->stacks.profile, reader->stacks.frames.items[i]),
+                        "+0x"))
             return true;
     return false;
 }

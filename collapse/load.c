@@ -5,6 +5,7 @@
 #include "collapse/sum.h"
 #include "core/in_order.h"
 #include "core/thread.h"
+#include "profile/homonyms.h"
 #include "profile/merge.h"
 
 #include <inttypes.h>
@@ -29,6 +30,7 @@ typedef struct run {
     const char *first_unreadable; /* a file of a lenient format that gave no stack */
     const char *first_skip_file;
     fk_outcome skips;
+    bool has_grave_skips;
 } run;
 
 typedef struct turn {
@@ -47,7 +49,7 @@ static bool open_file(const run *run, fk_file *file)
 static void read_file(run *run, turn *self, void *state, const fk_load_options *options)
 {
     fk_work work = {.state = state, .state_lock = &run->states.lock, .options = options};
-    self->is_left_out = fk_is_left_out(&run->states, self->file.row, self->number);
+    self->is_left_out = run->states.run.is_left_out[self->number];
     if (!self->is_left_out)
         fk_file_read(&self->file, work, run->is_timeline);
     self->is_read = true;
@@ -94,6 +96,7 @@ static void keep_file(run *run, const fk_file *file)
     run->records += file->outcome.records;
     if (file->state && !file->outcome.records && !run->first_unreadable)
         run->first_unreadable = file->name;
+    run->has_grave_skips |= fk_skips_are_grave(&file->outcome);
     if (run->skips.skipped) {
         run->skips.skipped += file->outcome.skipped;
     } else {
@@ -113,13 +116,15 @@ static bool take_turn(void *context, void *item)
         return true;
     if (run->options->keeps_going)
         fk_file_demand_whole(file);
+    if (file->profile && (fk_file_has_failed(file) || !run->options->reports_health))
+        fk_log_diagnostics(&file->profile->diagnostics, &file->log);
     if (!fk_file_has_failed(file) && file->profile &&
         !fk_sum_admit(&run->sum, &file->profile, &file->log))
         fk_set_error(&file->log, "%s: %s", file->name, file->log.error);
 
     self->is_admitted = !fk_file_has_failed(file);
     if (self->is_admitted || !run->options->keeps_going)
-        fk_pass_held_warnings(&file->warnings, run->log);
+        fk_pass_held_warnings(&file->remarks, run->log);
     if (self->is_admitted) {
         keep_file(run, file);
         return true;
@@ -138,7 +143,7 @@ static fk_profile *empty_like(const fk_profile *model)
 {
     fk_profile *empty = fk_profile_new();
     empty->is_timeline = model->is_timeline;
-    empty->format = model->format;
+    FK_SET_FIELD(empty->format, fk_text_of(model->format));
     for (size_t i = 0; i < model->metrics.count; i++)
         fk_profile_metric(empty, &model->metrics.items[i].info);
     return empty;
@@ -182,6 +187,22 @@ static fk_loaded refuse_unreadable(const run *run)
     return FK_NOTHING_READABLE;
 }
 
+/* The first words are flamegraph.pl's, which scripts look for. */
+static void diagnose_skips(const run *run, fk_profile *sum)
+{
+    fk_buffer cause = {0};
+    fk_put_format(&cause,
+                  "Ignored %" PRIu64 " lines with invalid format; the first is %s:%" PRIu64 ": %s",
+                  run->skips.skipped, run->first_skip_file, run->skips.first_skipped_line,
+                  run->skips.first_skip_cause);
+    fk_add_diagnostic(&sum->diagnostics,
+                      (fk_diagnostic){run->has_grave_skips ? FK_CUT_SHORT : FK_LEFT_OUT,
+                                      .cause = fk_buffer_string(&cause)});
+    if (!run->options->reports_health || !run->records)
+        fk_warn(run->log, "%s", fk_buffer_string(&cause));
+    fk_buffer_free(&cause);
+}
+
 static fk_loaded finish(run *run, fk_profile *sum)
 {
     if (!run->kept_files) {
@@ -192,10 +213,7 @@ static fk_loaded finish(run *run, fk_profile *sum)
     if (!fk_states_finish(&run->states, sum, run->records, run->log))
         return FK_LOAD_FAILED;
     if (run->skips.skipped)
-        fk_warn(run->log,
-                "Ignored %" PRIu64 " lines with invalid format; the first is %s:%" PRIu64 ": %s",
-                run->skips.skipped, run->first_skip_file, run->skips.first_skipped_line,
-                run->skips.first_skip_cause);
+        diagnose_skips(run, sum);
     if (run->first_unreadable && !run->records)
         return refuse_unreadable(run);
     if (run->first_unreadable && !run->options->compat) {
@@ -204,16 +222,18 @@ static fk_loaded finish(run *run, fk_profile *sum)
     }
 
     const char *first_file = run->states.kept.items[0]->first_file;
-    if (!fk_check_patterns(&run->options->selection.threads, run->log) ||
+    if (!fk_check_patterns(&run->options->request.threads, run->log) ||
         !fk_check_selected_threads(sum, run->log)) {
         fk_set_error(run->log, "%s: %s", first_file, run->log->error);
         return FK_LOAD_FAILED;
     }
     bool had_stacks = fk_stack_count(sum) > 0;
-    const fk_selection *selection = &run->options->selection;
-    if (!had_stacks && fk_has_patterns(&selection->threads) && !fk_selects_time(selection))
+    const fk_request *request = &run->options->request;
+    if (!had_stacks && fk_has_patterns(&request->threads) && !fk_selects_time(request))
         fk_warn(run->log, "%s: the threads that match --only-thread have no samples that count",
                 first_file);
+    if (run->kept_files > 1)
+        fk_spell_homonyms_alike(sum);
     fk_shape(sum, &run->options->shape);
     if (!fk_check_shape_patterns(&run->options->shape, run->log))
         return FK_LOAD_FAILED;
@@ -236,6 +256,7 @@ static fk_loaded load(run *run, fk_profile *profile)
     run->is_timeline = profile->is_timeline;
     run->states = fk_states_start(options, run->paths, run->count);
     run->sum = fk_sum_start(profile->is_timeline, threads);
+    run->sum.pools_samples = options->request.samples == FK_UNTIMED_SAMPLES;
 
     fk_stages stages = {sizeof(turn), run, read_ahead, take_turn, add_stacks};
     bool ok = (!options->like || read_model(run)) && fk_run_in_order(&stages, run->count, threads);
@@ -254,7 +275,8 @@ static fk_loaded load(run *run, fk_profile *profile)
 /* --own-code knows a library by its module and files too. */
 static fk_load_options completed(fk_load_options options)
 {
-    options.selection.keeps |= fk_wants_own_code(&options.shape) ? FK_KEEP_ORIGINS : 0;
+    if (fk_wants_own_code(&options.shape))
+        options.request.detail = FK_MAX(options.request.detail, FK_DETAIL_FILES);
     return options;
 }
 

@@ -50,6 +50,6 @@ void fk_load_options_free(fk_load_options *options)
 {
     fk_buffer_free(&options->listed);
     free(options->settings.items);
-    fk_selection_free(&options->selection);
+    fk_request_free(&options->request);
     fk_shape_options_free(&options->shape);
 }

@@ -18,7 +18,7 @@ typedef struct fk_load_options {
     const char *like;       /* a file that is read first, and not counted */
     const char *files_from; /* for fk_add_listed_paths */
     fk_buffer listed;       /* the text of the paths that it gave */
-    fk_selection selection;
+    fk_request request;
     fk_shape_options shape;
 
     /* Whether the result may be a differential, and whether folded lines end in two counts. */
@@ -28,6 +28,7 @@ typedef struct fk_load_options {
     /* Where a format puts what was asked for in place of stacks. NULL if only stacks will do. */
     fk_buffer *table;
 
+    bool reports_health; /* the caller shows the profile's diagnostics, so they are not logged */
     fk_progress *progress;
     size_t block_size; /* for tests; 0 for the usual */
 } fk_load_options;

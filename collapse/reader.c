@@ -25,7 +25,7 @@ static void empty_lines_with_holes(fk_reader *reader)
         fk_text line = fk_take(&rest, FK_MIN(fk_find_byte(rest, '\n'), rest.length) + 1);
         if (fk_find_text(line, (fk_text){hole, sizeof hole}) != FK_NOWHERE) {
             fk_skip_lines(reader, place, 1, "it has a hole of NUL bytes");
-            reader->has_hole = true;
+            reader->has_gap = true;
             line = FK_TEXT("\n");
         }
         memmove(kept, line.data, line.length);
@@ -97,7 +97,7 @@ void fk_reader_fail_at(fk_reader *reader, uint64_t byte, const char *format, ...
     fk_reader_fail(reader, "at byte %" PRIu64 ": %s", byte, message);
 }
 
-void fk_reader_warn(fk_reader *reader, const char *format, ...)
+void fk_reader_remark(fk_reader *reader, const char *format, ...)
 {
     FORMAT_MESSAGE(message, format);
     pthread_mutex_lock(reader->state_lock);
@@ -105,17 +105,10 @@ void fk_reader_warn(fk_reader *reader, const char *format, ...)
     pthread_mutex_unlock(reader->state_lock);
 }
 
-void fk_reader_warn_of_cut(fk_reader *reader, const char *format, ...)
+void fk_diagnose(fk_reader *reader, fk_diagnostic diagnostic, const char *format, ...)
 {
     FORMAT_MESSAGE(message, format);
-    reader->stacks.profile->is_partial = true;
-    fk_reader_warn(reader, "%s", message);
-}
-
-void fk_push_unescaped(fk_reader *reader, fk_text text)
-{
-    for (size_t at; reader->compat && (at = fk_find_last_byte(text, ';')) != FK_NOWHERE;
-         text.length = at)
-        fk_push_frame(&reader->stacks, fk_tail(text, at + 1));
-    fk_push_frame(&reader->stacks, text);
+    diagnostic.cause = message;
+    diagnostic.file = reader->file_name;
+    fk_add_diagnostic(&reader->stacks.profile->diagnostics, diagnostic);
 }

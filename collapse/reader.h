@@ -19,9 +19,9 @@ typedef struct fk_skips {
 typedef struct fk_reader {
     void *state;                 /* the format's, shared by all threads */
     void *file_state;            /* the same for this file alone */
-    pthread_mutex_t *state_lock; /* guards both, and the log's warnings */
+    pthread_mutex_t *state_lock; /* guards both, and the log's remarks */
     const fk_load_options *options;
-    bool compat; /* spell frames as the replaced tool does */
+    bool compat; /* do as the replaced tool does, where that goes beyond the naming policy */
     const char *file_name;
 
     fk_source source;
@@ -31,7 +31,7 @@ typedef struct fk_reader {
     uint64_t records; /* things understood, other than stacks; a file with neither is refused */
     fk_skips skips;
     bool lacks_ending; /* the input should have closed with something, and did not */
-    bool has_hole;     /* of NUL bytes */
+    bool has_gap;      /* part of the input is missing, as the lines that were skipped show */
     bool failed;       /* see fk_has_failed */
     fk_log log;
 } fk_reader;
@@ -97,11 +97,11 @@ FK_PRINTF(2) void fk_reader_fail(fk_reader *reader, const char *format, ...);
 /* The same at a byte of a binary file, counted from 0 after any decompression. */
 FK_PRINTF(3) void fk_reader_fail_at(fk_reader *reader, uint64_t byte, const char *format, ...);
 
-/* Warns, with the file's name. Takes the state's lock. */
-FK_PRINTF(2) void fk_reader_warn(fk_reader *reader, const char *format, ...);
+/* Adds a diagnostic to the profile. The format string gives its cause. */
+FK_PRINTF(3) void fk_diagnose(fk_reader *reader, fk_diagnostic diagnostic, const char *format, ...);
 
-/* The same for input that is visibly cut short, which no check may then pass. */
-FK_PRINTF(2) void fk_reader_warn_of_cut(fk_reader *reader, const char *format, ...);
+/* The same, without a share or advice. */
+#define fk_reader_warn(reader, fault, ...) fk_diagnose(reader, (fk_diagnostic){fault}, __VA_ARGS__)
 
-/* For formats whose old tool lets a ';' in a name through: under `compat` that makes two frames. */
-void fk_push_unescaped(fk_reader *reader, fk_text text);
+/* Tells the user something that is no fault of the recording. Takes the state's lock. */
+FK_PRINTF(2) void fk_reader_remark(fk_reader *reader, const char *format, ...);

@@ -25,38 +25,27 @@ void fk_warn_of_no_counts(fk_reader *reader)
             fk_put_format(others, "%s%s", others->length ? ", " : "", info->name);
     }
     if (wanted && others->length)
-        fk_reader_warn(reader, "it has no counts of %s; --metric also takes %s", wanted,
-                       fk_buffer_string(others));
-    else if (wanted || !reader->stacks.selection->metric) /* a missing --metric is an error later */
-        fk_reader_warn(reader, "it has no samples");
+        fk_reader_remark(reader, "it has no counts of %s; --metric also takes %s", wanted,
+                         fk_buffer_string(others));
+    else if (wanted || !reader->stacks.request->metric) /* a missing --metric is an error later */
+        fk_reader_warn(reader, FK_FEW_SAMPLES, "it has no samples");
 }
 
 void fk_warn_of_other_units(fk_reader *reader)
 {
     const fk_profile *profile = reader->stacks.profile;
-    const fk_selection *selection = reader->stacks.selection;
-    if (fk_has_failed(reader) || selection->metric || selection->treats_metrics_alike)
+    const fk_request *request = reader->stacks.request;
+    if (fk_has_failed(reader) || request->metric || request->metrics == FK_ALL_METRICS)
         return;
     const char *shown = NULL;
     for (size_t i = 0; i < profile->metrics.count; i++) {
         const fk_metric *metric = &profile->metrics.items[i];
-        if (metric->info.standing == FK_DEFAULT && !shown)
+        if (metric->info.is_default && !shown)
             shown = metric->info.name;
-        else if (metric->info.standing == FK_DEFAULT && metric->column.total)
-            fk_reader_warn(reader, "part of it counts %s, not %s; see that with --metric %s",
-                           metric->info.name, shown, metric->info.name);
+        else if (metric->info.is_default && metric->column.total)
+            fk_reader_remark(reader, "part of it counts %s, not %s; see that with --metric %s",
+                             metric->info.name, shown, metric->info.name);
     }
-}
-
-static bool is_in_part(char c)
-{
-    return c != '/' && c != '\\';
-}
-
-fk_text fk_last_part(fk_text path)
-{
-    fk_drop_suffix(&path, "/");
-    return fk_drop_while(&path, is_in_part);
 }
 
 int64_t fk_time_from(fk_count number, uint64_t nanoseconds)

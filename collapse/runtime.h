@@ -16,9 +16,6 @@ void fk_warn_of_no_counts(fk_reader *reader);
  * first is shown, unless a metric was chosen. */
 void fk_warn_of_other_units(fk_reader *reader);
 
-/* What follows the last slash or backslash of a path or URL, or the one before if that is empty. */
-fk_text fk_last_part(fk_text path);
-
 /* `number` units of `nanoseconds` each, to the nearest; or FK_NO_TIME if that is out of range. */
 int64_t fk_time_from(fk_count number, uint64_t nanoseconds);
 

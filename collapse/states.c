@@ -10,7 +10,8 @@ static size_t format_count(void)
 
 fk_states fk_states_start(const fk_load_options *options, const char *const *paths, size_t count)
 {
-    return (fk_states){options, paths, count, PTHREAD_MUTEX_INITIALIZER,
+    return (fk_states){{options, paths, count, fk_alloc_zeroed(count + 1, sizeof(bool))},
+                       PTHREAD_MUTEX_INITIALIZER,
                        fk_alloc_zeroed(format_count(), sizeof(fk_used_format))};
 }
 
@@ -24,10 +25,9 @@ static void forget_state(fk_used_format *used)
 
 void fk_states_free(fk_states *states)
 {
-    for (size_t i = 0; i < format_count(); i++) {
+    for (size_t i = 0; i < format_count(); i++)
         forget_state(&states->by_row[i]);
-        free(states->by_row[i].is_left_out);
-    }
+    free(states->run.is_left_out);
     free(states->by_row);
     free(states->kept.items);
     pthread_mutex_destroy(&states->lock);
@@ -44,8 +44,9 @@ void *fk_shared_state(const fk_states *states, const fk_format_row *row)
     return atomic_load(&used->is_shared) ? used->state : NULL;
 }
 
-static bool apply_settings(const fk_load_options *options, const fk_used_format *used, fk_log *log)
+static bool apply_settings(const fk_run *run, const fk_used_format *used, fk_log *log)
 {
+    const fk_load_options *options = run->options;
     const fk_format *format = used->row->format;
     if (format->defaults)
         memcpy(used->state, format->defaults, format->state_size);
@@ -55,7 +56,7 @@ static bool apply_settings(const fk_load_options *options, const fk_used_format 
         if (option && !fk_set_option(option, used->state, setting.value, log))
             return false;
     }
-    return !format->begin || format->begin(used->state, options, log);
+    return !format->begin || format->begin(used->state, run, log);
 }
 
 void *fk_state_for(fk_states *states, const fk_format_row *row, fk_log *log)
@@ -65,19 +66,7 @@ void *fk_state_for(fk_states *states, const fk_format_row *row, fk_log *log)
         return used->state;
     used->row = row;
     used->state = fk_alloc_zeroed(row->format->state_size + 1, 1);
-    if (!apply_settings(states->options, used, log))
-        return NULL;
-    if (row->format->choose_files && states->path_count > 1 && !used->is_left_out) {
-        used->is_left_out = fk_alloc_zeroed(states->path_count, sizeof(bool));
-        row->format->choose_files(states->paths, states->path_count, used->is_left_out, log);
-    }
-    return used->state;
-}
-
-bool fk_is_left_out(const fk_states *states, const fk_format_row *row, size_t number)
-{
-    const bool *is_left_out = entry_for(states, row)->is_left_out;
-    return is_left_out && number < states->path_count && is_left_out[number];
+    return apply_settings(&states->run, used, log) ? used->state : NULL;
 }
 
 void fk_states_keep_file(fk_states *states, const fk_format_row *row, const char *name,
@@ -89,12 +78,9 @@ void fk_states_keep_file(fk_states *states, const fk_format_row *row, const char
         used->first_file = name;
         FK_PUSH(states->kept, used);
     }
-    if (file_state && format->keep_file)
-        format->keep_file(used->state, file_state, is_counted);
-    if (!atomic_load(&used->is_shared))
-        atomic_store(&used->is_shared, format->is_settled
-                                           ? format->is_settled(used->state, states->options)
-                                           : !format->finish && !format->tabulate);
+    if (!format->keep_file ||
+        (file_state && format->keep_file(used->state, file_state, is_counted)))
+        atomic_store(&used->is_shared, true);
 }
 
 /* A format's first file may settle things for all, as perf's does the event. */
@@ -105,22 +91,11 @@ void fk_states_drop_file(fk_states *states, const fk_format_row *row)
         forget_state(used);
 }
 
-static bool collect_table(const fk_used_format *used, fk_buffer *table, fk_log *log)
-{
-    const fk_format *format = used->row->format;
-    fk_buffer unwanted = {0};
-    bool has_table = format->tabulate && format->tabulate(used->state, table ? table : &unwanted);
-    fk_buffer_free(&unwanted);
-    return table || !has_table ||
-           fk_fail(log, "these options give a table, not stacks; print it with stackcollapse-%s",
-                   used->row->name);
-}
-
 /* An option that none of the formats has is an error if it selects, and otherwise a warning. */
 static bool check_settings_used(const fk_states *states, fk_log *log)
 {
-    for (size_t i = 0; i < states->options->settings.count && states->kept.count; i++) {
-        const fk_setting *option = &states->options->settings.items[i];
+    for (size_t i = 0; i < states->run.options->settings.count && states->kept.count; i++) {
+        const fk_setting *option = &states->run.options->settings.items[i];
         bool is_used = false;
         for (size_t f = 0; f < states->kept.count; f++)
             is_used |= fk_find_option(states->kept.items[f]->row->format->options,
@@ -144,8 +119,7 @@ bool fk_states_finish(fk_states *states, fk_profile *sum, uint64_t records, fk_l
     for (size_t i = 0; i < states->kept.count; i++) {
         const fk_used_format *used = states->kept.items[i];
         const fk_format *format = used->row->format;
-        if ((format->finish && !format->finish(used->state, sum, records, log)) ||
-            !collect_table(used, states->options->table, log))
+        if (format->finish && !format->finish(used->state, &states->run, sum, records, log))
             return false;
     }
     return check_settings_used(states, log);

@@ -1,7 +1,7 @@
 /* The states of the formats that one run has met. */
 #pragma once
 
-#include "collapse/format.h"
+#include "collapse/formats.h"
 
 #include <stdatomic.h>
 
@@ -9,14 +9,11 @@ typedef struct fk_used_format {
     const fk_format_row *row;
     void *state;            /* NULL until a file needs it */
     const char *first_file; /* NULL until one is kept */
-    bool *is_left_out;      /* for each path, by `choose_files` */
     atomic_bool is_shared;  /* files may now be read at once */
 } fk_used_format;
 
 typedef struct fk_states {
-    const fk_load_options *options;
-    const char *const *paths;
-    size_t path_count;
+    fk_run run;
     pthread_mutex_t lock; /* the readers' `state_lock` */
     fk_used_format *by_row;
     FK_ARRAY(fk_used_format *) kept; /* in the order of their first files */
@@ -31,10 +28,6 @@ void *fk_shared_state(const fk_states *states, const fk_format_row *row);
 
 /* The state, made on first use. NULL if the format refuses its options. */
 void *fk_state_for(fk_states *states, const fk_format_row *row, fk_log *log);
-
-/* Whether the format has no use for the file paths[number]. For any thread, once the state is
- * shared. */
-bool fk_is_left_out(const fk_states *states, const fk_format_row *row, size_t number);
 
 /* One of these follows the reading of each file. `file_state` is NULL for a blank one. */
 void fk_states_keep_file(fk_states *states, const fk_format_row *row, const char *name,

@@ -1,6 +1,7 @@
 #include "collapse/sum.h"
 
 #include "profile/merge.h"
+#include "profile/pooling.h"
 
 fk_sum fk_sum_start(bool is_timeline, size_t lanes)
 {
@@ -31,11 +32,12 @@ static bool fits_in_any_order(const fk_profile *whole, const fk_profile *part)
         if (strcmp(known->info.name, more->info.name) != 0 ||
             strcmp(known->info.measure, more->info.measure) != 0 ||
             known->info.is_period != more->info.is_period ||
+            known->info.meaning != more->info.meaning ||
             strcmp(known->info.countname, more->info.countname) != 0 ||
             known->column.total + more->column.total > FK_COUNT_MAX)
             return false;
     }
-    return !fk_table_count(&part->counters);
+    return !fk_table_count(&part->counters) && !part->diagnostics.count;
 }
 
 static void add_totals(fk_profile *whole, const fk_profile *part, int sign)
@@ -47,6 +49,14 @@ static void add_totals(fk_profile *whole, const fk_profile *part, int sign)
     }
 }
 
+static bool append(const fk_sum *sum, fk_profile *into, fk_profile *from, fk_log *log)
+{
+    bool ok = fk_profile_append(into, from, log);
+    if (sum->pools_samples)
+        fk_pool_untimed_samples(into);
+    return ok;
+}
+
 bool fk_sum_admit(fk_sum *sum, fk_profile **profile, fk_log *log)
 {
     if (sum->lanes > 1 && fits_in_any_order(sum->whole, *profile)) {
@@ -55,13 +65,13 @@ bool fk_sum_admit(fk_sum *sum, fk_profile **profile, fk_log *log)
     }
     fk_profile *taken = *profile;
     *profile = NULL;
-    return fk_profile_append(sum->whole, taken, log);
+    return append(sum, sum->whole, taken, log);
 }
 
 void fk_sum_add_admitted(fk_sum *sum, fk_profile *profile, size_t lane)
 {
     if (sum->parts[lane])
-        fk_profile_append(sum->parts[lane], profile, &(fk_log){0});
+        append(sum, sum->parts[lane], profile, &(fk_log){0});
     else
         sum->parts[lane] = profile;
 }

@@ -11,6 +11,7 @@ typedef struct fk_sum {
     fk_profile *whole;  /* its totals include those of the parts */
     fk_profile **parts; /* one for each lane, or NULL */
     size_t lanes;
+    bool pools_samples; /* the caller may set it, for profiles that have forgotten their times */
 } fk_sum;
 
 fk_sum fk_sum_start(bool is_timeline, size_t lanes);

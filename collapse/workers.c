@@ -1,6 +1,7 @@
 #include "collapse/workers.h"
 
 #include "core/thread.h"
+#include "profile/homonyms.h"
 #include "profile/merge.h"
 
 #include <inttypes.h>
@@ -62,7 +63,7 @@ static void absorb(fk_reader *reader, fk_reader *helper)
 {
     reader->records += fk_understood(helper);
     reader->lacks_ending |= helper->lacks_ending;
-    reader->has_hole |= helper->has_hole;
+    reader->has_gap |= helper->has_gap;
     fk_skip_lines(reader, helper->skips.first, helper->skips.count, helper->skips.cause);
     if (helper->failed &&
         (!reader->failed || fk_place_before(helper->source.place, reader->source.place))) {
@@ -82,27 +83,30 @@ static void end_file(const fk_format *format, fk_reader *reader)
     if (format->end_file)
         format->end_file(reader);
     take_over_failure(reader);
+    if (reader->stacks.naming.tells_files_apart)
+        fk_tell_homonyms_apart(reader->stacks.profile);
+
     fk_metric_info *info = &fk_main_metric(reader->stacks.profile)->info;
     if (!info->name[0])
         *info = format->metric ? *format->metric : (fk_metric_info){.name = "samples"};
 }
 
-static bool report(const fk_work *work, const fk_reader *reader, fk_outcome *outcome, fk_log *log)
+static bool report(const fk_work *work, fk_reader *reader, fk_outcome *outcome, fk_log *log)
 {
     const fk_feed *feed = reader->source.feed;
     const char *name = feed->input->name;
     *outcome = (fk_outcome){.records = fk_understood(reader),
                             .skipped = reader->skips.count,
                             .first_skipped_line = fk_feed_line_number(feed, reader->skips.first),
-                            .first_skip_cause = reader->skips.cause};
+                            .first_skip_cause = reader->skips.cause,
+                            .has_gap = reader->has_gap};
     if (feed->ending == 0 && feed->ends_mid_line)
         outcome->sign_of_cut = "the last line has no ending";
     else if (feed->ending == 0 && reader->lacks_ending)
         outcome->sign_of_cut = "it lacks its closing lines";
-    reader->stacks.profile->is_partial |= feed->ending < 0 || reader->has_hole;
 
     if (feed->ending == FK_READ_CUT_SHORT && work->format->survives_cut && reader->stacks.added)
-        fk_warn(log, "%s: %s; using what it holds", name, feed->read_log.error);
+        fk_reader_warn(reader, FK_CUT_SHORT, "%s; using what it holds", feed->read_log.error);
     else if (feed->ending < 0)
         return fk_fail(log, "%s: %s", name, feed->read_log.error);
     if (!reader->failed)
@@ -139,8 +143,14 @@ bool fk_run_workers(const fk_work *work, fk_input *input, fk_profile *profile, f
                                      .compat = options->compat,
                                      .file_name = input->name,
                                      .source = {.feed = &feed},
-                                     .stacks = fk_builder_start(profile, &options->selection),
+                                     .stacks = fk_builder_start(profile, &options->request),
                                      .log = {.warn = log->warn, .context = log->context}}};
+    const fk_naming *naming = options->compat && work->format->compat_naming
+                                  ? work->format->compat_naming
+                                  : work->format->naming;
+    if (naming)
+        workers[0].reader.stacks.naming = *naming;
+
     /* A thread that cannot start only leaves more blocks for the others. */
     size_t started = 1;
     while (started < threads && start_helper(&workers[started], &workers[0]))

@@ -15,6 +15,7 @@ typedef struct fk_outcome {
     uint64_t skipped;
     uint64_t first_skipped_line;
     const char *first_skip_cause;
+    bool has_gap;            /* see fk_reader */
     const char *sign_of_cut; /* why the input seems to be cut short, or NULL */
 } fk_outcome;
 

@@ -30,9 +30,15 @@ static fk_log failure;
 
 static void load_library(void)
 {
+#ifdef FK_STATIC /* with its ICU, it would be most of the file */
+    fk_set_error(&failure, "the static build of flamekit has no libxml2; use the usual build");
+#else
     const fk_import imports[] = {FUNCTIONS(FK_IMPORT_ROW)};
     if (fk_load_library(LIBRARY, imports, FK_COUNT_OF(imports), &failure))
         imported.xmlInitParser();
+    else
+        fk_set_error(&failure, "reading XML needs the libxml2 package: %s", failure.error);
+#endif
 }
 
 typedef struct xml_reader {
@@ -138,7 +144,7 @@ void fk_read_xml(fk_reader *reader, const fk_xml_handler *handler)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load_library);
     if (failure.error[0]) {
-        fk_reader_fail(reader, "reading XML needs the libxml2 package: %s", failure.error);
+        fk_reader_fail(reader, "%s", failure.error);
         return;
     }
 

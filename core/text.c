@@ -30,6 +30,14 @@ size_t fk_find_text(fk_text text, fk_text needle)
     return FK_NOWHERE;
 }
 
+size_t fk_find_last(fk_text text, const char *needle)
+{
+    size_t last = FK_NOWHERE;
+    for (size_t at = 0, skip; (skip = fk_find(fk_tail(text, at), needle)) != FK_NOWHERE; at++)
+        last = at += skip;
+    return last;
+}
+
 bool fk_is_in_any_case(fk_text text, const char *string)
 {
     if (text.length != strlen(string))

@@ -109,6 +109,7 @@ static inline bool fk_has_byte(fk_text text, char byte)
 
 size_t fk_find_last_byte(fk_text text, char byte);
 size_t fk_find_text(fk_text text, fk_text needle);
+size_t fk_find_last(fk_text text, const char *needle);
 
 static inline size_t fk_find(fk_text text, const char *needle)
 {

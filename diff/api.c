@@ -2,6 +2,7 @@
 #include "core/option.h"
 #include "diff/normalize.h"
 #include "profile/edit.h"
+#include "profile/homonyms.h"
 #include "profile/shape.h"
 
 typedef struct diff_options {
@@ -28,12 +29,14 @@ fk_profile *fk_diff(const fk_profile *before, const fk_profile *after, const cha
         return NULL;
 
     fk_profile *both = fk_profile_copy(before);
-    if (!fk_profile_compare(both, fk_profile_copy(after), log)) {
+    if (!fk_profile_compare(both, fk_profile_copy(after), FK_TO_COMPARE, log)) {
         fk_profile_free(both);
         return NULL;
     }
     if (before->metrics.count > 1 || after->metrics.count > 1)
         fk_profile_drop_empty_stacks(both); /* which only the other metrics had */
+    fk_spell_homonyms_alike(both);
+    fk_drop_locations(both);
     fk_shape(both, &chosen.shape);
     if (chosen.normalize)
         fk_normalize(both, FK_ROUND_RUNNING_SUM);

@@ -1,16 +1,7 @@
-/* The reports for people: plain text and Markdown. */
 #include "diff/report.h"
 
-#include "core/utf8.h"
-#include "diff/json.h"
-#include "render/quote.h"
-
-enum { BEFORE, AFTER, CHANGE, RELATIVE, SHARE, NUMBER_COLUMNS };
-static const char *const headings[NUMBER_COLUMNS] = {"Before", "After", "Change", "Relative",
-                                                     "Of total"};
-static const char *const titles[] = {[FK_BY_SELF] = "By self count",
-                                     [FK_BY_TOTAL] =
-                                         "By total count, with all that a function calls"};
+#include "render/report/quote.h"
+#include "render/report/table.h"
 
 static void put_number(fk_buffer *out, const fk_summary *summary, fk_count count)
 {
@@ -36,30 +27,45 @@ void fk_put_report_amount(fk_buffer *out, const fk_summary *summary, fk_count co
 
 static void put_percent(fk_buffer *out, fk_count part, fk_count whole)
 {
+    if (!whole) {
+        fk_put_byte(out, '-');
+        return;
+    }
     fk_put_string(out, part > 0 ? "+" : "");
     fk_put_fixed(out, fk_percent(part, whole), 2);
     fk_put_byte(out, '%');
 }
 
-static void put_cell(fk_buffer *out, const fk_summary *summary, const fk_function *function,
-                     fk_ranking ranking, int column)
+static void add_numbers(fk_report_table *table, const fk_summary *summary,
+                        const fk_function_row *function, fk_change change)
 {
-    fk_change change = fk_function_change(function, ranking);
     fk_count growth = fk_growth(change);
-    if (column == BEFORE || column == AFTER) {
-        put_number(out, summary, column == BEFORE ? change.before : change.after);
-    } else if (column == CHANGE) {
-        fk_put_string(out, growth > 0 ? "+" : "");
-        put_number(out, summary, growth);
-    } else if (column == SHARE && summary->overall.before) {
-        put_percent(out, growth, summary->overall.before);
-    } else if (column == RELATIVE && (function->is_new || function->is_removed)) {
-        fk_put_string(out, function->is_new ? "new" : "removed");
-    } else if (column == RELATIVE && change.before) {
-        put_percent(out, growth, change.before);
-    } else {
-        fk_put_string(out, "-");
-    }
+    put_number(fk_next_cell(table), summary, change.before);
+    put_number(fk_next_cell(table), summary, change.after);
+    fk_put_string(fk_next_cell(table), growth > 0 ? "+" : "");
+    put_number(&table->text, summary, growth);
+
+    if (function->is_new || function->is_removed)
+        fk_put_string(fk_next_cell(table), function->is_new ? "new" : "removed");
+    else
+        put_percent(fk_next_cell(table), growth, change.before);
+    put_percent(fk_next_cell(table), growth, summary->overall.before);
+}
+
+static void add_pair(fk_report_table *table, const fk_summary *summary, fk_change change)
+{
+    fk_put_byte(fk_next_cell(table), '[');
+    fk_put_count(&table->text, fk_round_for_report(summary, change.before));
+    fk_put_string(&table->text, ", ");
+    fk_put_count(&table->text, change.after);
+    fk_put_byte(&table->text, ']');
+}
+
+static const char *status_of(const fk_function_row *function)
+{
+    if (function->is_new || function->is_removed)
+        return function->is_new ? "new" : "removed";
+    return fk_growth(function->self) || fk_growth(function->total) ? "changed" : "unchanged";
 }
 
 static void put_exact(fk_buffer *out, const fk_summary *summary, fk_count count)
@@ -93,87 +99,72 @@ static void put_totals(fk_buffer *out, const fk_summary *summary, const char *bu
         fk_put_string(out, "\nBelow, the counts before are scaled to the total after.\n");
 }
 
-static void put_text_table(fk_output *output, const fk_summary *summary, fk_ranking ranking,
-                           size_t rows)
+/* People are shown only the functions that changed. Gives the number of rows. */
+static size_t put_ranking(fk_report *report, fk_summary *summary, fk_ranking ranking, size_t top)
 {
-    fk_buffer *out = &output->buffer, cell = {0};
-    size_t widths[NUMBER_COLUMNS];
-    fk_put_format(out, "\n%s:\n", titles[ranking]);
-    for (int column = 0; column < NUMBER_COLUMNS; column++) {
-        widths[column] = strlen(headings[column]);
-        for (size_t row = 0; row < rows; row++) {
-            put_cell(fk_cleared(&cell), summary, &summary->functions.items[row], ranking, column);
-            widths[column] = FK_MAX(widths[column], cell.length);
-        }
-        fk_put_format(out, "  %*s", (int)widths[column], headings[column]);
-    }
-    fk_put_string(out, "  Function\n");
+    static const fk_table_column columns[] = {{"Before"},
+                                              {"After"},
+                                              {"Change"},
+                                              {"Relative"},
+                                              {"Of total"},
+                                              {NULL, "self"},
+                                              {NULL, "total"},
+                                              {NULL, "status", FK_WORDS_CELL},
+                                              {"Function", "name", FK_NAME_CELL},
+                                              {0}};
+    fk_report_table table = {report, ranking == FK_BY_SELF ? "functions" : "functions_by_total",
+                             columns, .is_comparison = true};
+    fk_rank_functions(summary, ranking);
 
-    for (size_t row = 0; row < rows; row++) {
-        for (int column = 0; column < NUMBER_COLUMNS; column++) {
-            put_cell(fk_cleared(&cell), summary, &summary->functions.items[row], ranking, column);
-            fk_put_format(out, "  %*s", (int)widths[column], fk_buffer_string(&cell));
-        }
-        fk_put_string(out, "  ");
-        fk_put_printable(out, summary->functions.items[row].name);
-        fk_put_byte(out, '\n');
-        fk_output_pace(output);
-    }
-    fk_buffer_free(&cell);
-}
-
-static void put_markdown_table(fk_output *output, const fk_summary *summary, fk_ranking ranking,
-                               size_t rows)
-{
-    fk_buffer *out = &output->buffer;
-    fk_put_format(out, "\n#### %s\n\n| Function |", titles[ranking]);
-    for (int column = 0; column < NUMBER_COLUMNS; column++)
-        fk_put_format(out, " %s |", headings[column]);
-    fk_put_string(out, "\n|:--|");
-    for (int column = 0; column < NUMBER_COLUMNS; column++)
-        fk_put_string(out, "--:|");
-    fk_put_byte(out, '\n');
-
-    for (size_t row = 0; row < rows; row++) {
-        fk_put_string(out, "| ");
-        fk_put_markdown_name(out, summary->functions.items[row].name);
-        for (int column = 0; column < NUMBER_COLUMNS; column++) {
-            fk_put_string(out, " | ");
-            put_cell(out, summary, &summary->functions.items[row], ranking, column);
-        }
-        fk_put_string(out, " |\n");
-        fk_output_pace(output);
-    }
-}
-
-static size_t count_rows(const fk_summary *summary, fk_ranking ranking, size_t top)
-{
     size_t rows = 0;
-    while (rows < summary->functions.count && (!top || rows < top) &&
-           fk_growth(fk_function_change(&summary->functions.items[rows], ranking)))
-        rows++;
+    for (; rows < fk_rows_shown(summary->functions.count, top); rows++) {
+        const fk_function_row *function = &summary->functions.items[rows];
+        if (fk_is_for_people(report) && !fk_growth(fk_function_change(function, ranking)))
+            break;
+        add_numbers(&table, summary, function, fk_function_change(function, ranking));
+        add_pair(&table, summary, function->self);
+        add_pair(&table, summary, function->total);
+        fk_put_string(fk_next_cell(&table), status_of(function));
+        fk_put(fk_next_cell(&table), function->name);
+    }
+    if (rows && fk_is_for_people(report))
+        fk_put_format(&report->output->buffer,
+                      report->style == FK_AS_MARKDOWN ? "\n#### %s\n" : "\n%s:\n",
+                      ranking == FK_BY_SELF ? "By self count"
+                                            : "By total count, with all that a function calls");
+    fk_put_table(&table);
     return rows;
 }
 
-void fk_put_report(fk_output *output, fk_summary *summary, fk_report_style style, size_t top)
+static void put_fields(fk_report *report, const fk_summary *summary)
 {
-    if (style == FK_REPORT_JSON) {
-        fk_put_json_report(output, summary, top);
-        return;
-    }
-    bool is_markdown = style == FK_REPORT_MARKDOWN;
-    if (is_markdown)
-        fk_put_string(&output->buffer, "### Profile comparison\n\n");
-    put_totals(&output->buffer, summary, is_markdown ? "- " : "");
+    const fk_metric_info *info = &summary->info;
+    fk_put_count_field(report, "version", FK_ONE);
+    if (info->measure[0])
+        fk_put_text_field(report, "unit",
+                          fk_text_of(info->counts_samples ? "samples" : info->measure));
+    else
+        fk_put_null_field(report, "unit");
+    fk_put_count_field(report, "before", summary->overall.before);
+    fk_put_count_field(report, "after", summary->overall.after);
+    fk_put_count_field(report, "recorded_before", summary->recorded_before);
+}
 
-    size_t all_rows = 0;
-    for (fk_ranking ranking = FK_BY_SELF; ranking <= FK_BY_TOTAL; ranking++) {
-        fk_rank_functions(summary, ranking);
-        size_t rows = count_rows(summary, ranking, top);
-        if (rows)
-            (is_markdown ? put_markdown_table : put_text_table)(output, summary, ranking, rows);
-        all_rows += rows;
-    }
-    if (!all_rows)
+void fk_put_diff_report(fk_output *output, fk_summary *summary, fk_report_style style, size_t top)
+{
+    fk_report report = {output, style == FK_REPORT_JSON       ? FK_AS_JSON
+                                : style == FK_REPORT_MARKDOWN ? FK_AS_MARKDOWN
+                                                              : FK_AS_TEXT};
+    fk_open_group(&report, NULL, "{}", true);
+    put_fields(&report, summary);
+    if (style == FK_REPORT_MARKDOWN)
+        fk_put_string(&output->buffer, "### Profile comparison\n\n");
+    if (fk_is_for_people(&report))
+        put_totals(&output->buffer, summary, style == FK_REPORT_MARKDOWN ? "- " : "");
+
+    size_t rows = put_ranking(&report, summary, FK_BY_SELF, top);
+    rows += put_ranking(&report, summary, FK_BY_TOTAL, top);
+    if (!rows && fk_is_for_people(&report))
         fk_put_string(&output->buffer, "\nNo function changed.\n");
+    fk_end_report(&report);
 }

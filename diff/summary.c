@@ -17,11 +17,11 @@ void fk_summarise(fk_summary *summary, const fk_profile *profile, bool normalize
     for (fk_name name = 0; name < fk_names_count(&summary->all.names); name++) {
         fk_cost old = befores[name], now = afters[name];
         if (old.total || now.total)
-            FK_PUSH(summary->functions, (fk_function){fk_name_text(&summary->all.names, name),
-                                                      {fk_scale(&scaler, old.self), now.self},
-                                                      {fk_scale(&scaler, old.total), now.total},
-                                                      !old.total,
-                                                      !now.total});
+            FK_PUSH(summary->functions, (fk_function_row){fk_name_text(&summary->all.names, name),
+                                                          {fk_scale(&scaler, old.self), now.self},
+                                                          {fk_scale(&scaler, old.total), now.total},
+                                                          !old.total,
+                                                          !now.total});
     }
     free(befores);
     free(afters);
@@ -41,7 +41,7 @@ static int compare_changes(fk_change a, fk_change b)
                                               : FK_COMPARE(y, x);
 }
 
-static int compare_functions(const fk_function *a, const fk_function *b, fk_ranking first,
+static int compare_functions(const fk_function_row *a, const fk_function_row *b, fk_ranking first,
                              fk_ranking second)
 {
     int order = compare_changes(fk_function_change(a, first), fk_function_change(b, first));

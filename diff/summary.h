@@ -7,18 +7,18 @@ typedef struct fk_change {
     fk_count before, after;
 } fk_change;
 
-typedef struct fk_function {
+typedef struct fk_function_row {
     fk_text name; /* without its mark, so that inlined and compiled copies are one function */
     fk_change self;
     fk_change total; /* of the stacks that hold it, however many times */
     bool is_new, is_removed;
-} fk_function;
+} fk_function_row;
 
 typedef struct fk_summary {
     fk_change overall;
     fk_count recorded_before; /* differs from overall.before if that was normalised */
     fk_metric_info info;
-    FK_ARRAY(fk_function) functions;
+    FK_ARRAY(fk_function_row) functions;
     fk_functions all; /* which holds the names */
 } fk_summary;
 
@@ -39,7 +39,7 @@ static inline fk_count fk_growth(fk_change change)
     return change.after - change.before;
 }
 
-static inline fk_change fk_function_change(const fk_function *function, fk_ranking ranking)
+static inline fk_change fk_function_change(const fk_function_row *function, fk_ranking ranking)
 {
     return ranking == FK_BY_SELF ? function->self : function->total;
 }

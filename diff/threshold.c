@@ -29,7 +29,7 @@ void fk_check_growth(fk_summary *summary, fk_count percent, fk_buffer *offenders
     }
     fk_rank_functions(summary, FK_BY_SELF);
     for (size_t i = 0; i < summary->functions.count; i++) {
-        const fk_function *function = &summary->functions.items[i];
+        const fk_function_row *function = &summary->functions.items[i];
         if (fk_growth(function->self) > allowed) {
             fk_put_printable(offenders, function->name);
             put_offence(offenders, summary, function->self);

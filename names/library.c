@@ -20,7 +20,8 @@ static const char *const folders[] = {
     "library/alloc/", "/include/c++/", "/libstdc++-v3/", "/sysdeps/",     NULL};
 
 /* Code in these languages is the program's, though it be called "read" or "__init__". */
-static const char *const scripts[] = {".py", ".js", ".mjs", ".ts", ".rb", ".php", ".pl", NULL};
+static const char *const scripts[] = {".py",  ".js", ".mjs", ".cjs", ".jsx", ".ts",
+                                      ".tsx", ".rb", ".php", ".pl",  NULL};
 
 /* The ways into the kernel, the allocator and the JVM's own work. */
 static const char system_entries[] =
@@ -184,6 +185,11 @@ static bool is_address(fk_text name)
     return fk_take_prefix(&name, "0x") && fk_is_all(name, fk_is_hex_digit);
 }
 
+bool fk_is_script(fk_text file)
+{
+    return fk_any(fk_ends_with, file, scripts);
+}
+
 bool fk_is_nameless(fk_text name)
 {
     static const char *const known[] = {"[no stack]", "[truncated]", "[none]", NULL};
@@ -196,7 +202,7 @@ fk_code_kind fk_kind_of_code(fk_text name, fk_text module, fk_text file)
 {
     if (fk_drop_mark(&name) == FK_KERNEL)
         return FK_SYSTEM_CODE;
-    if (fk_any(fk_ends_with, drop_location(&name), scripts))
+    if (fk_is_script(drop_location(&name)))
         return FK_OWN_CODE;
     fk_text named_module = take_module(&name);
     bool is_placed = is_in(named_module, modules) || fk_starts_with(named_module, "unknown") ||

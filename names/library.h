@@ -10,8 +10,11 @@ typedef enum fk_code_kind {
     FK_SYSTEM_CODE,  /* what it calls is not the program's either, whatever the names */
 } fk_code_kind;
 
-/* `name` is a frame's, as any format spells it. `module` and `file` are empty if unknown. */
+/* `name` is a frame's text, as any format spells it. `module` and `file` are empty if unknown. */
 fk_code_kind fk_kind_of_code(fk_text name, fk_text module, fk_text file);
+
+/* Whether it is a source file of a language whose functions' names do not say where they are. */
+bool fk_is_script(fk_text file);
 
 /* Whether it stands for code without a name: "[unknown]", "[libc.so.6]" or an address. */
 bool fk_is_nameless(fk_text name);

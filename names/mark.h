@@ -2,7 +2,7 @@
  * the frame but is not shown, and is no part of the function's name. */
 #pragma once
 
-#include "core/text.h"
+#include "core/buffer.h"
 
 /* Bits, since one function can be met as several kinds. */
 enum {
@@ -12,7 +12,17 @@ enum {
     FK_JIT = 8,
     FK_INTERPRETED = 16, /* this and the next are async-profiler's */
     FK_C1_COMPILED = 32,
+    FK_ALL_MARKS = 63,
+
+    /* These have no mark. Such a frame is no code: it shows a label of the samples, at their root.
+     */
+    FK_THREAD_LABEL = 64, /* or a process */
+    FK_OTHER_LABEL = 128,
+    FK_LABEL = FK_THREAD_LABEL | FK_OTHER_LABEL,
 };
+
+/* Appends the mark of the first of `kinds` that has one. */
+void fk_put_mark(fk_buffer *out, unsigned kinds);
 
 /* Removes a final mark, and gives its kind or 0. */
 unsigned fk_drop_mark(fk_text *name);

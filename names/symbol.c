@@ -125,13 +125,6 @@ fk_text fk_take_inlined_call(fk_text *symbol, bool every_arrow)
     return call;
 }
 
-fk_text fk_without_final_arrows(fk_text symbol)
-{
-    while (fk_drop_suffix(&symbol, "->")) {
-    }
-    return symbol;
-}
-
 /* Whether a group that follows a blank is part of a name or of its return type. */
 static bool is_part_of_name(fk_text before, fk_text group)
 {

@@ -17,9 +17,6 @@ bool fk_is_go_method(fk_text symbol);
  * arrow after it. With `every_arrow`, those in "operator->" and "fn() -> T" count too. */
 fk_text fk_take_inlined_call(fk_text *symbol, bool every_arrow);
 
-/* With `every_arrow`, the Perl scripts make no frame of what is empty at the end. */
-fk_text fk_without_final_arrows(fk_text symbol);
-
 /* Without the " (a=1, b=2)" that a debugger puts after a function's name, and what follows that. */
 fk_text fk_without_values(fk_text frame);
 

@@ -1,5 +1,8 @@
 #include "profile/builder.h"
 
+#include "names/library.h"
+#include "names/spellings.h"
+#include "names/symbol.h"
 #include "profile/pooling.h"
 
 typedef struct fk_deferred_name {
@@ -10,9 +13,10 @@ typedef struct fk_deferred_name {
 enum { MAX_DEFERRED = 256, MAX_DEFERRED_LENGTH = 4096 };
 #define FIRST_STAND_IN (FK_NO_NAME - MAX_DEFERRED)
 
-fk_builder fk_builder_start(fk_profile *profile, const fk_selection *selection)
+fk_builder fk_builder_start(fk_profile *profile, const fk_request *request)
 {
-    return (fk_builder){.profile = profile, .selection = selection, .time = FK_NO_TIME};
+    return (fk_builder){
+        .profile = profile, .request = request, .naming = fk_plain_naming, .time = FK_NO_TIME};
 }
 
 void fk_builder_free(fk_builder *builder)
@@ -21,6 +25,7 @@ void fk_builder_free(fk_builder *builder)
     free(builder->deferred.items);
     free(builder->last_path.items);
     fk_buffer_free(&builder->deferred_texts);
+    fk_buffer_free(&builder->spelling);
     fk_map_free(&builder->rerooted);
 }
 
@@ -41,21 +46,28 @@ size_t fk_add_metric(fk_builder *builder, const fk_metric_info *info)
 
 bool fk_wants_metric(const fk_builder *builder, const fk_metric_info *info)
 {
-    const fk_selection *selection = builder->selection;
-    if (selection->keeps & FK_KEEP_METRICS || info->standing == FK_ASKED_FOR)
+    const fk_request *request = builder->request;
+    if (request->metrics != FK_MAIN_METRIC || info->is_asked_for)
         return true;
-    return selection->metric ? fk_asks_for_metric(selection, info->name)
-                             : info->standing == FK_DEFAULT;
+    return request->metric ? fk_asks_for_metric(request, info->name) : info->is_default;
 }
 
-const fk_thread *fk_find_thread(fk_builder *builder, fk_text id, fk_text name)
+static bool adds_thread_roots(const fk_builder *builder)
 {
-    if (!fk_wants_threads(builder))
+    const fk_profile *profile = builder->profile;
+    return !builder->has_thread_roots &&
+           (builder->request->by_thread || (profile->is_timeline && profile->roots_at_processes));
+}
+
+const fk_thread *fk_find_thread(fk_builder *builder, fk_thread like)
+{
+    if (!fk_wants_threads(builder) && !adds_thread_roots(builder))
         return NULL;
     fk_threads *threads = &builder->profile->threads;
-    const fk_patterns *patterns = &builder->selection->threads;
+    const fk_patterns *patterns = &builder->request->threads;
     size_t known = threads->list.count;
-    fk_thread *thread = fk_threads_entry(threads, id, name);
+    fk_thread *thread = fk_threads_entry(threads, &like);
+    fk_text id = thread->id, name = thread->name;
     if (thread->number <= known || !fk_has_patterns(patterns))
         return thread;
 
@@ -70,9 +82,16 @@ const fk_thread *fk_find_thread(fk_builder *builder, fk_text id, fk_text name)
     return thread;
 }
 
+uint32_t fk_find_tags(fk_builder *builder, fk_text tags)
+{
+    bool is_wanted = tags.length && fk_wants_detail(builder, FK_DETAIL_LINES) &&
+                     builder->request->samples != FK_NO_SAMPLES;
+    return is_wanted ? fk_intern(&builder->profile->tags, tags) + 1 : 0;
+}
+
 void fk_add_reading(fk_builder *builder, fk_text counter, fk_count value)
 {
-    if (!(builder->selection->keeps & FK_KEEP_SAMPLES) || builder->time == FK_NO_TIME)
+    if (builder->request->samples == FK_NO_SAMPLES || builder->time == FK_NO_TIME)
         return;
     fk_counter *readings = FK_TABLE_ENTRY(&builder->profile->counters, counter, fk_counter);
     FK_PUSH(*readings, (fk_reading){builder->time, value});
@@ -83,29 +102,62 @@ static bool is_fit_name(fk_text text)
     return !fk_has_byte(text, ';') && !fk_has_byte(text, '\n');
 }
 
-fk_name fk_frame_name(fk_builder *builder, fk_text text)
+static fk_name frame_with(fk_builder *builder, fk_text text, const fk_location *facts)
 {
     if (is_fit_name(text))
-        return fk_intern(&builder->profile->names, text);
-
-    char *safe = fk_copy_string(text);
-    for (size_t i = 0; i < text.length; i++) {
-        if (safe[i] == ';')
-            safe[i] = ':';
-        else if (safe[i] == '\n')
-            safe[i] = ' ';
-    }
-    fk_name name = fk_intern(&builder->profile->names, (fk_text){safe, text.length});
-    free(safe);
-    return name;
+        return fk_profile_frame(builder->profile, text, facts);
+    fk_buffer copy = {0};
+    fk_put(&copy, text);
+    fk_name frame = fk_profile_frame(builder->profile, fk_fit_frame_text(&copy), facts);
+    fk_buffer_free(&copy);
+    return frame;
 }
 
-fk_name fk_heading_name(fk_builder *builder, fk_text text)
+fk_name fk_text_frame(fk_builder *builder, fk_text text)
 {
-    fk_name name = fk_frame_name(builder, text);
-    if (fk_wants_origins(builder))
-        fk_origins_note(&builder->profile->origins, name, (fk_origin){.is_heading = true});
-    return name;
+    return frame_with(builder, text, NULL);
+}
+
+/* Whatever the request, a file is kept where it may have to tell two functions apart. */
+static bool keeps_file(const fk_builder *builder, fk_text file)
+{
+    const fk_naming *naming = &builder->naming;
+    return file.length && naming->tells_files_apart && (naming->shows_files || fk_is_script(file));
+}
+
+fk_name fk_spelt_frame(fk_builder *builder, fk_text text, const fk_location *facts)
+{
+    const fk_function *function = &facts->function;
+    fk_location kept = {
+        .kinds = fk_wants_detail(builder, FK_DETAIL_LABELS) ? facts->kinds & FK_LABEL : 0};
+    if (fk_wants_detail(builder, FK_DETAIL_FILES) || keeps_file(builder, function->file))
+        kept.function =
+            (fk_function){.file = function->file, .first_column = function->first_column};
+    if (fk_wants_detail(builder, FK_DETAIL_FILES)) {
+        kept.kinds = facts->kinds;
+        kept.module = facts->module;
+    }
+    if (fk_wants_detail(builder, FK_DETAIL_LINES))
+        kept = *facts;
+    bool has_facts =
+        kept.kinds || kept.function.file.length || fk_wants_detail(builder, FK_DETAIL_FILES);
+    return frame_with(builder, text, has_facts ? &kept : NULL);
+}
+
+static fk_text spell(fk_builder *builder, const fk_location *at)
+{
+    builder->naming.spell(fk_cleared(&builder->spelling), &builder->naming, at);
+    return fk_buffer_text(&builder->spelling);
+}
+
+fk_name fk_location_frame(fk_builder *builder, const fk_location *at)
+{
+    return fk_spelt_frame(builder, spell(builder, at), at);
+}
+
+fk_name fk_label_frame(fk_builder *builder, fk_text text, unsigned kind)
+{
+    return fk_spelt_frame(builder, text, &(fk_location){.kinds = kind});
 }
 
 bool fk_check_depth(fk_builder *builder, size_t depth)
@@ -118,8 +170,9 @@ bool fk_check_depth(fk_builder *builder, size_t depth)
 void fk_push_frame(fk_builder *builder, fk_text text)
 {
     if (!builder->defers_names || builder->deferred.count == MAX_DEFERRED ||
-        text.length > MAX_DEFERRED_LENGTH || !is_fit_name(text) || fk_wants_origins(builder)) {
-        fk_push_name(builder, fk_frame_name(builder, text));
+        text.length > MAX_DEFERRED_LENGTH || !is_fit_name(text) ||
+        fk_wants_detail(builder, FK_DETAIL_LABELS)) {
+        fk_push_name(builder, fk_text_frame(builder, text));
         return;
     }
     fk_push_name(builder, FIRST_STAND_IN + (fk_name)builder->deferred.count);
@@ -143,10 +196,51 @@ static void name_deferred_frames(fk_builder *builder)
     builder->deferred.count = builder->deferred_texts.length = 0;
 }
 
-void fk_note_origin(fk_builder *builder, size_t first, fk_origin origin)
+static void push_spelt(fk_builder *builder, fk_text text, const fk_location *at)
 {
-    for (size_t i = first; fk_wants_origins(builder) && i < builder->frames.count; i++)
-        fk_origins_note(&builder->profile->origins, builder->frames.items[i], origin);
+    if (fk_wants_detail(builder, FK_DETAIL_LABELS) || keeps_file(builder, at->function.file))
+        fk_push_name(builder, fk_spelt_frame(builder, text, at));
+    else
+        fk_push_frame(builder, text);
+}
+
+static void push_parts(fk_builder *builder, fk_text text, const fk_location *at)
+{
+    for (size_t end;
+         builder->naming.splits_at_semicolons && (end = fk_find_last_byte(text, ';')) != FK_NOWHERE;
+         text.length = end)
+        push_spelt(builder, fk_tail(text, end + 1), at);
+    push_spelt(builder, text, at);
+}
+
+void fk_push_location(fk_builder *builder, const fk_location *at)
+{
+    push_parts(builder, spell(builder, at), at);
+}
+
+void fk_push_label(fk_builder *builder, fk_text thread)
+{
+    push_parts(builder, thread, &(fk_location){.kinds = FK_THREAD_LABEL});
+}
+
+void fk_push_chain(fk_builder *builder, const fk_location *at)
+{
+    fk_naming *naming = &builder->naming;
+    fk_text chain =
+        naming->trim_chain ? naming->trim_chain(naming, at->function.name) : at->function.name;
+    if (!chain.data)
+        return;
+    size_t first = builder->frames.count;
+    unsigned marks = naming->marks;
+    fk_location call = *at;
+    do {
+        call.function.name = fk_take_inlined_call(&chain, naming->splits_at_every_arrow);
+        fk_push_location(builder, &call);
+        call.kinds |= FK_INLINED;
+        naming->marks |= FK_INLINED;
+    } while (chain.length && !builder->failure);
+    naming->marks = marks;
+    fk_reverse_from(&builder->frames, first);
 }
 
 fk_node_id fk_take_frames(fk_builder *builder, fk_node_id base)
@@ -172,13 +266,24 @@ fk_node_id fk_take_frames(fk_builder *builder, fk_node_id base)
     return base;
 }
 
+static fk_node_id add_label(fk_builder *builder, fk_node_id below, fk_buffer *text)
+{
+    return fk_tree_child(&builder->profile->tree, below,
+                         fk_label_frame(builder, fk_buffer_text(text), FK_THREAD_LABEL));
+}
+
 static fk_node_id thread_root(fk_builder *builder)
 {
-    fk_buffer name = {0};
-    fk_put_thread_name(&name, builder->thread);
-    fk_name root = fk_heading_name(builder, fk_buffer_text(&name));
-    fk_buffer_free(&name);
-    return fk_tree_child(&builder->profile->tree, FK_ROOT, root);
+    const fk_thread *thread = builder->thread;
+    fk_buffer *text = fk_cleared(&builder->spelling);
+    fk_node_id node = FK_ROOT;
+    if (builder->profile->roots_at_processes) {
+        fk_put_string(text, thread->process_name.length ? "" : "pid ");
+        fk_put(text, thread->process_name.length ? thread->process_name : thread->process_id);
+        node = add_label(builder, node, text);
+    }
+    fk_put_thread_name(fk_cleared(text), thread);
+    return add_label(builder, node, text);
 }
 
 /* The path to `node`, on top of the thread's root. Each node is moved once for each thread. */
@@ -205,8 +310,9 @@ static fk_node_id on_thread_root(fk_builder *builder, fk_node_id node)
 static bool is_due_for_pooling(const fk_builder *builder, const fk_metric *metric)
 {
     return fk_has_outgrown_pooling(&metric->samples) && builder->is_in_time_order &&
-           builder->selection->is_for_timeline && !fk_selects_time(builder->selection) &&
-           !metric->info.is_span;
+           builder->request->samples == FK_SAMPLES_FOR_TIMELINE &&
+           !fk_selects_time(builder->request) && !metric->info.is_span &&
+           !builder->profile->is_timeline;
 }
 
 static void log_sample(fk_builder *builder, fk_metric *metric, uint32_t stack, fk_count count)
@@ -214,7 +320,8 @@ static void log_sample(fk_builder *builder, fk_metric *metric, uint32_t stack, f
     if (is_due_for_pooling(builder, metric))
         fk_pool_samples(&metric->samples, &builder->profile->extent);
     uint32_t thread = builder->thread ? builder->thread->number : 0;
-    fk_log_sample(&metric->samples, &(fk_sample){count, builder->time, stack, thread});
+    fk_log_sample(&metric->samples,
+                  &(fk_sample){count, builder->time, stack, thread, builder->tags});
 }
 
 void fk_add_count(fk_builder *builder, fk_node_id node, fk_count count)
@@ -226,15 +333,15 @@ void fk_add_count(fk_builder *builder, fk_node_id node, fk_count count)
     if (metric->info.is_span && builder->time != FK_NO_TIME && fk_wants_times(builder))
         fk_extend(&profile->extent,
                   FK_MIN(builder->time + fk_sample_length(&metric->info, count), FK_MAX_TIME));
-    if (thread ? thread->is_left_out : fk_has_patterns(&builder->selection->threads))
+    if (thread ? thread->is_left_out : fk_has_patterns(&builder->request->threads))
         return;
-    if (thread && builder->selection->by_thread && !builder->has_thread_roots)
+    if (thread && adds_thread_roots(builder))
         node = on_thread_root(builder, node);
 
     uint32_t stack = fk_profile_stack(profile, node);
     if (!fk_column_add(&metric->column, stack, count))
         fail(builder, FK_TOTAL_TOO_LARGE);
-    else if ((thread || builder->time != FK_NO_TIME) && fk_wants_times(builder))
+    else if ((thread || builder->time != FK_NO_TIME || builder->tags) && fk_wants_times(builder))
         log_sample(builder, metric, stack, count);
 }
 

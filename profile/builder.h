@@ -1,21 +1,24 @@
 /* Builds a profile a stack at a time: push the frames, leaf first, and add them with a count.
  *
  * A format that knows more says so first, and it holds for the stacks that follow: the metric, the
- * time and the thread. The builder keeps only what the selection asks for. */
+ * time and the thread. The builder keeps only what the request asks for. */
 #pragma once
 
 #include "core/limits.h"
 #include "core/map.h"
+#include "names/naming.h"
 #include "profile/select.h"
 
 typedef struct fk_builder {
     fk_profile *profile;
-    const fk_selection *selection;
+    const fk_request *request;
+    fk_naming naming; /* the format's; its reader may set the options in it */
 
     fk_frames frames;        /* the stack so far */
     size_t metric;           /* from fk_add_metric; 0 in a format that has only one */
     int64_t time;            /* see fk_set_time */
     const fk_thread *thread; /* from fk_find_thread, or NULL */
+    uint32_t tags;           /* from fk_find_tags, or 0 */
     bool has_thread_roots;   /* the format's stacks start with their thread already */
     bool is_in_time_order;   /* one builder gets all the file's samples, the earliest first */
 
@@ -28,12 +31,13 @@ typedef struct fk_builder {
     bool defers_names;
     FK_ARRAY(struct fk_deferred_name) deferred;
     fk_buffer deferred_texts;
+    fk_buffer spelling;
     FK_ARRAY(fk_node_id) last_path; /* the nodes of the frames last taken, root first */
     fk_map rerooted; /* for --by-thread: from a root and a node to the node on that root */
 } fk_builder;
 
 /* Both must outlive the builder. */
-fk_builder fk_builder_start(fk_profile *profile, const fk_selection *selection);
+fk_builder fk_builder_start(fk_profile *profile, const fk_request *request);
 void fk_builder_free(fk_builder *builder);
 
 /* Says that the input has this metric, and gives its number. Every metric is to be added, wanted or
@@ -46,17 +50,17 @@ bool fk_wants_metric(const fk_builder *builder, const fk_metric_info *info);
 /* If not, the work of finding these can be spared. */
 static inline bool fk_wants_times(const fk_builder *builder)
 {
-    return builder->selection->keeps & FK_KEEP_SAMPLES || fk_selects_time(builder->selection);
+    return builder->request->samples != FK_NO_SAMPLES || fk_selects_time(builder->request);
 }
 
 static inline bool fk_wants_threads(const fk_builder *builder)
 {
-    return builder->selection->keeps & FK_KEEP_SAMPLES || fk_selects_threads(builder->selection);
+    return builder->request->samples != FK_NO_SAMPLES || fk_selects_threads(builder->request);
 }
 
-static inline bool fk_wants_origins(const fk_builder *builder)
+static inline bool fk_wants_detail(const fk_builder *builder, fk_detail detail)
 {
-    return builder->selection->keeps & FK_KEEP_ORIGINS;
+    return builder->request->detail >= detail;
 }
 
 /* Nanoseconds by the file's clock, or FK_NO_TIME, as which a time beyond FK_MAX_TIME counts too.
@@ -70,16 +74,27 @@ static inline void fk_set_time(fk_builder *builder, int64_t time)
 
 /* The thread, for `builder->thread`; or NULL if threads are not wanted. It may be kept for as long
  * as the builder. */
-const fk_thread *fk_find_thread(fk_builder *builder, fk_text id, fk_text name);
+const fk_thread *fk_find_thread(fk_builder *builder, fk_thread like);
+
+/* For `builder->tags`: the number of a list that fk_put_tag made, or 0 if it is not wanted. */
+uint32_t fk_find_tags(fk_builder *builder, fk_text tags);
 
 /* Notes a counter's value at the current time, if samples are kept. */
 void fk_add_reading(fk_builder *builder, fk_text counter, fk_count value);
 
-/* Interns a frame's name. A ';' becomes ':', and a line break a space. */
-fk_name fk_frame_name(fk_builder *builder, fk_text text);
+/* The frame for a location. Its text is what the naming policy makes of it, and it keeps as many of
+ * the facts as the request asks for. In any frame's text, a ';' becomes ':' and a line break
+ * a space. */
+fk_name fk_location_frame(fk_builder *builder, const fk_location *at);
 
-/* The same for a thread or a label that stacks start with. */
-fk_name fk_heading_name(fk_builder *builder, fk_text text);
+/* The frame that has only this text. */
+fk_name fk_text_frame(fk_builder *builder, fk_text text);
+
+/* The frame that has this text, and these facts. */
+fk_name fk_spelt_frame(fk_builder *builder, fk_text text, const fk_location *facts);
+
+/* The frame for a label that stacks start with. `kind` is FK_THREAD_LABEL or FK_OTHER_LABEL. */
+fk_name fk_label_frame(fk_builder *builder, fk_text text, unsigned kind);
 
 /* Fails the builder and returns false if `depth` is past the limit. */
 bool fk_check_depth(fk_builder *builder, size_t depth);
@@ -90,10 +105,24 @@ static inline void fk_push_name(fk_builder *builder, fk_name name)
         FK_PUSH(builder->frames, name);
 }
 
+/* Pushes a frame that has only this text. */
 void fk_push_frame(fk_builder *builder, fk_text text);
 
-/* Notes, if origins are wanted, where the pushed frames from number `first` on come from. */
-void fk_note_origin(fk_builder *builder, size_t first, fk_origin origin);
+/* Pushes what the naming policy makes of a location: mostly one frame, but under --compat perhaps
+ * several. */
+void fk_push_location(fk_builder *builder, const fk_location *at);
+
+/* The same where only the function's name is known. */
+static inline void fk_push_symbol(fk_builder *builder, fk_text symbol)
+{
+    fk_push_location(builder, &(fk_location){{symbol}});
+}
+
+/* Pushes a thread's name, which only the policy's rule for ';' changes. */
+void fk_push_label(fk_builder *builder, fk_text thread);
+
+/* Pushes the locations of a name such as "a->b", which stands for b inlined into a. */
+void fk_push_chain(fk_builder *builder, const fk_location *at);
 
 /* The node for the pushed frames, on top of `base`. Empties them. */
 fk_node_id fk_take_frames(fk_builder *builder, fk_node_id base);

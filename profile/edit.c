@@ -33,27 +33,73 @@ void fk_profile_rewrite(fk_profile *profile, const fk_rewriter *rewriter)
     restore(profile, old, ends);
 }
 
+fk_name *fk_frame_names(const fk_profile *profile)
+{
+    fk_name *names = fk_alloc(fk_frame_count(profile), sizeof *names);
+    for (fk_name frame = 0; frame < fk_frame_count(profile); frame++)
+        names[frame] = fk_frame_name(profile, frame);
+    return names;
+}
+
+/* Puts frames[N] in place of each frame N, and frees that list. */
+static void renumber(fk_profile *profile, fk_name *frames)
+{
+    if (!fk_tree_rename(&profile->tree, frames, fk_frame_count(profile)))
+        fk_profile_rewrite(profile, &(fk_rewriter){fk_keep_frame});
+    free(frames);
+}
+
+static void rename_frames(fk_profile *profile, fk_name *names, size_t count)
+{
+    fk_name frame = 0;
+    while (frame < count && names[frame] == fk_frame_name(profile, frame))
+        frame++;
+    if (frame == count) {
+        free(names);
+        return;
+    }
+    if (fk_has_locations(profile))
+        fk_locations_rename(&profile->locations, names);
+    renumber(profile, names);
+}
+
+void fk_profile_rename_frames(fk_profile *profile, fk_name *names)
+{
+    rename_frames(profile, names, fk_frame_count(profile));
+}
+
 void fk_profile_rename(fk_profile *profile, fk_renamer *renamer, const void *context)
 {
-    size_t count = fk_names_count(&profile->names);
-    fk_name *names = fk_alloc(count, sizeof *names);
+    size_t frame_count = fk_frame_count(profile), name_count = fk_names_count(&profile->names);
+    fk_name *frames = fk_frame_names(profile), *renamed = fk_alloc(name_count, sizeof *renamed);
     fk_buffer spelling = {0};
-    bool changed = false;
-    for (fk_name name = 0; name < count; name++) {
-        names[name] = name;
-        if (renamer(context, fk_name_text(&profile->names, name), fk_cleared(&spelling)))
-            names[name] = fk_intern(&profile->names, fk_buffer_text(&spelling));
-        changed |= names[name] != name;
-    }
-    if (changed && !fk_tree_rename(&profile->tree, names, fk_names_count(&profile->names)))
-        fk_profile_rewrite(profile, &(fk_rewriter){fk_keep_frame});
-
-    fk_origins origins = {0};
-    fk_origins_merge(&origins, &profile->origins, names);
-    FK_SWAP(origins, profile->origins);
-    fk_origins_free(&origins);
+    for (fk_name name = 0; name < name_count; name++)
+        renamed[name] = renamer(context, fk_name_text(&profile->names, name), fk_cleared(&spelling))
+                            ? fk_intern(&profile->names, fk_buffer_text(&spelling))
+                            : name;
+    for (fk_name frame = 0; frame < frame_count; frame++)
+        frames[frame] = renamed[frames[frame]];
     fk_buffer_free(&spelling);
-    free(names);
+    free(renamed);
+    rename_frames(profile, frames, frame_count);
+}
+
+void fk_merge_locations(fk_profile *profile)
+{
+    if (!fk_has_locations(profile))
+        return;
+    fk_name *names = fk_frame_names(profile);
+    fk_locations_merge(&profile->locations, fk_names_count(&profile->names));
+    renumber(profile, names);
+}
+
+void fk_drop_locations(fk_profile *profile)
+{
+    if (!fk_has_locations(profile))
+        return;
+    fk_name *names = fk_frame_names(profile);
+    fk_locations_free(&profile->locations);
+    renumber(profile, names);
 }
 
 void fk_profile_reverse(fk_profile *profile)
@@ -130,7 +176,7 @@ static bool uses_untrimmed_name(const fk_profile *profile)
             has_one = is_untrimmed[name] = true;
     }
     for (fk_node_id id = 0; has_one && !uses_one && id < profile->tree.nodes.count; id++)
-        uses_one = is_untrimmed[fk_tree_node(&profile->tree, id)->name];
+        uses_one = is_untrimmed[fk_frame_name(profile, fk_tree_node(&profile->tree, id)->name)];
     free(is_untrimmed);
     return uses_one;
 }

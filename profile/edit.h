@@ -9,6 +9,18 @@ typedef bool fk_renamer(const void *context, fk_text name, fk_buffer *out);
 /* Respells every frame. */
 void fk_profile_rename(fk_profile *profile, fk_renamer *renamer, const void *context);
 
+/* For each frame, the number of its text among the names. Change some, and give the list to
+ * fk_profile_rename_frames, which frees it. */
+fk_name *fk_frame_names(const fk_profile *profile);
+void fk_profile_rename_frames(fk_profile *profile, fk_name *names);
+
+/* Makes the frames that have the same text one. A frame's number is then that of its name, as in a
+ * profile that has only text, but what its locations agreed on is still known. */
+void fk_merge_locations(fk_profile *profile);
+
+/* The same, and leaves only the text. A profile must be so before it is folded or drawn. */
+void fk_drop_locations(fk_profile *profile);
+
 /* How far a call path has got in the tree that is being built. */
 typedef struct fk_step {
     fk_node_id node;

@@ -6,14 +6,14 @@
 
 fk_functions fk_find_functions(const fk_profile *profile)
 {
-    size_t count = fk_names_count(&profile->names);
+    size_t count = fk_frame_count(profile);
     fk_functions functions = {.of_frame = fk_alloc(count, sizeof(fk_name)),
                               .kinds = fk_alloc_zeroed(count, 1)};
-    for (fk_name name = 0; name < count; name++) {
-        fk_text text = fk_name_text(&profile->names, name);
-        unsigned kind = fk_drop_mark(&text);
-        functions.of_frame[name] = fk_intern(&functions.names, text);
-        functions.kinds[functions.of_frame[name]] |= (unsigned char)kind;
+    for (fk_name frame = 0; frame < count; frame++) {
+        fk_text text = fk_frame_text(profile, frame);
+        unsigned kinds = fk_drop_mark(&text) | fk_locations_kinds(&profile->locations, frame);
+        functions.of_frame[frame] = fk_intern(&functions.names, text);
+        functions.kinds[functions.of_frame[frame]] |= (unsigned char)kinds;
     }
     return functions;
 }
@@ -36,28 +36,60 @@ bool fk_tour_next(fk_tour *tour, const fk_tree *tree)
     return tour->node != FK_ROOT;
 }
 
-fk_cost *fk_function_costs(const fk_profile *profile, const fk_functions *functions,
-                           const fk_column *column)
+fk_cost *fk_group_costs(const fk_profile *profile, const fk_name *group_of, size_t count,
+                        const fk_column *column)
 {
-    fk_cost *costs = fk_alloc_zeroed(fk_names_count(&functions->names), sizeof *costs);
+    const fk_node *nodes = profile->tree.nodes.items;
+    fk_cost *costs = fk_alloc_zeroed(count, sizeof *costs);
     for (size_t i = 0; i < fk_stack_count(profile); i++)
         if (profile->ends.items[i] != FK_ROOT)
-            costs[fk_function_at(profile, functions, profile->ends.items[i])].self +=
-                fk_column_at(column, i);
+            costs[group_of[nodes[profile->ends.items[i]].name]].self += fk_column_at(column, i);
 
-    /* Only a function's outermost frames add to its total, so recursion counts once. */
+    /* Only a group's outermost frames add to its total, so recursion counts once. */
     fk_count *totals = fk_subtree_totals(profile, column);
-    uint32_t *times_on_path = fk_alloc_zeroed(fk_names_count(&functions->names), sizeof(uint32_t));
+    uint32_t *times_on_path = fk_alloc_zeroed(count, sizeof(uint32_t));
     for (fk_tour tour = {0}; fk_tour_next(&tour, &profile->tree);) {
-        fk_name function = fk_function_at(profile, functions, tour.node);
+        fk_name group = group_of[nodes[tour.node].name];
         if (tour.is_leaving)
-            times_on_path[function]--;
-        else if (times_on_path[function]++ == 0)
-            costs[function].total += totals[tour.node];
+            times_on_path[group]--;
+        else if (times_on_path[group]++ == 0)
+            costs[group].total += totals[tour.node];
     }
     free(times_on_path);
     free(totals);
     return costs;
+}
+
+fk_cost *fk_function_costs(const fk_profile *profile, const fk_functions *functions,
+                           const fk_column *column)
+{
+    return fk_group_costs(profile, functions->of_frame, fk_names_count(&functions->names), column);
+}
+
+static void tell_labels_apart(fk_profile *profile)
+{
+    if (!fk_has_locations(profile))
+        return;
+    fk_functions functions = fk_find_functions(profile);
+    bool *is_code = fk_alloc_zeroed(fk_names_count(&functions.names), sizeof *is_code);
+    for (fk_node_id id = 1; id < profile->tree.nodes.count; id++)
+        if (!fk_is_label(profile, fk_tree_node(&profile->tree, id)->name))
+            is_code[fk_function_at(profile, &functions, id)] = true;
+
+    fk_name *names = fk_frame_names(profile);
+    fk_buffer text = {0};
+    for (fk_name frame = 0; frame < fk_frame_count(profile); frame++) {
+        unsigned kinds = fk_locations_kinds(&profile->locations, frame);
+        if (!(kinds & FK_LABEL) || !is_code[functions.of_frame[frame]])
+            continue;
+        fk_put(fk_cleared(&text), fk_frame_text(profile, frame));
+        fk_put_string(&text, kinds & FK_THREAD_LABEL ? " (thread)" : " (label)");
+        names[frame] = fk_intern(&profile->names, fk_buffer_text(&text));
+    }
+    fk_profile_rename_frames(profile, names);
+    fk_buffer_free(&text);
+    free(is_code);
+    fk_functions_free(&functions);
 }
 
 static bool drop_mark(const void *unused, fk_text name, fk_buffer *out)
@@ -71,10 +103,17 @@ static bool drop_mark(const void *unused, fk_text name, fk_buffer *out)
     return true;
 }
 
-void fk_drop_marks(fk_profile *profile)
+void fk_name_by_function(fk_profile *profile)
 {
     fk_trim_frames(profile);
+    tell_labels_apart(profile);
     fk_profile_rename(profile, drop_mark, NULL);
+}
+
+void fk_reduce_to_functions(fk_profile *profile)
+{
+    fk_name_by_function(profile);
+    fk_merge_locations(profile);
 }
 
 static int compare_ranked(fk_count a, fk_count b, const fk_ranked *first, const fk_ranked *second)
@@ -103,7 +142,7 @@ fk_top_list fk_rank_by_cost(const fk_profile *profile, const fk_column *column, 
     fk_top_list top_list = {.all = fk_find_functions(profile)};
     fk_cost *costs = fk_function_costs(profile, &top_list.all, column);
     for (fk_name function = 0; function < fk_names_count(&top_list.all.names); function++)
-        if (costs[function].total)
+        if (costs[function].total && !(top_list.all.kinds[function] & FK_LABEL))
             FK_PUSH(top_list.rows,
                     (fk_ranked){fk_function_name(&top_list.all, function), costs[function]});
     free(costs);
@@ -117,9 +156,12 @@ void fk_top_list_free(fk_top_list *top_list)
     fk_functions_free(&top_list->all);
 }
 
-/* From 0 for not at all. */
-static int fitness(fk_text name, const char *given)
+/* How well a name fits what the user gave, from 0 for not at all. */
+typedef int fitness(fk_text name, const char *given, fk_buffer *scratch);
+
+static int fitness_of_function(fk_text name, const char *given, fk_buffer *unused)
 {
+    (void)unused;
     fk_text part = fk_without_mark(fk_text_of(given));
     if (fk_equal(name, part))
         return 4;
@@ -128,16 +170,57 @@ static int fitness(fk_text name, const char *given)
     return fk_find_text(name, part) != FK_NOWHERE ? 2 : strcasestr(name.data, given) != NULL;
 }
 
-void fk_keep_matches(fk_top_list *top_list, const char *part)
+/* "db::sum" for "long db::sum<long>(long const*)". */
+static fk_text family_of(fk_text name, fk_buffer *out)
 {
+    fk_put_without_templates(fk_cleared(out), fk_trim_end(fk_without_arguments(name)));
+    fk_text family = fk_buffer_text(out);
+    if (!fk_drop_suffix(&family, "<>"))
+        return family;
+    fk_drop_suffix(&family, "::");
+    return fk_contains(family, "operator") ? family : fk_drop_while(&family, fk_is_not_blank);
+}
+
+static int fitness_of_family(fk_text name, const char *given, fk_buffer *scratch)
+{
+    fk_text family = family_of(name, scratch);
+    if (fk_is(family, given) || fk_is(name, given))
+        return 6;
+    if (fk_drop_suffix(&family, given) && (fk_ends_with(family, "::") || fk_ends_with(family, ".")))
+        return 5;
+    return fitness_of_function(name, given, NULL);
+}
+
+static void keep_fittest(fk_top_list *top_list, const char *part, fitness *judge)
+{
+    fk_buffer scratch = {0};
     size_t kept = 0;
     int best = 1;
     for (size_t i = 0; i < top_list->rows.count; i++) {
-        int fits = fitness(top_list->rows.items[i].name, part);
+        int fits = judge(top_list->rows.items[i].name, part, &scratch);
         kept = fits > best ? 0 : kept;
         best = FK_MAX(best, fits);
         if (fits == best)
             top_list->rows.items[kept++] = top_list->rows.items[i];
     }
     top_list->rows.count = kept;
+    fk_buffer_free(&scratch);
+}
+
+void fk_keep_matches(fk_top_list *top_list, const char *part)
+{
+    keep_fittest(top_list, part, fitness_of_function);
+}
+
+bool fk_keep_family(fk_top_list *top_list, const char *part)
+{
+    keep_fittest(top_list, part, fitness_of_family);
+    const fk_ranked *rows = top_list->rows.items;
+    fk_buffer first = {0}, other = {0};
+    bool is_one = top_list->rows.count > 0;
+    for (size_t i = 1; is_one && i < top_list->rows.count; i++)
+        is_one = fk_equal(family_of(rows[0].name, &first), family_of(rows[i].name, &other));
+    fk_buffer_free(&first);
+    fk_buffer_free(&other);
+    return is_one;
 }

@@ -6,8 +6,8 @@
 /* A function is a name without its mark, so that inlined and compiled copies are one. */
 typedef struct fk_functions {
     fk_names names;
-    fk_name *of_frame;    /* for each of the profile's names, its function */
-    unsigned char *kinds; /* for each function, those that its marks spell: see names/mark.h */
+    fk_name *of_frame;    /* for each of the profile's frames, its function */
+    unsigned char *kinds; /* for each function, all that its frames have: see names/mark.h */
 } fk_functions;
 
 fk_functions fk_find_functions(const fk_profile *profile);
@@ -43,8 +43,16 @@ typedef struct fk_cost {
 fk_cost *fk_function_costs(const fk_profile *profile, const fk_functions *functions,
                            const fk_column *column);
 
-/* Makes each frame its function: without its mark, or blanks at its end. */
-void fk_drop_marks(fk_profile *profile);
+/* The same for any `count` groups of frames, where frame N is in group_of[N]. */
+fk_cost *fk_group_costs(const fk_profile *profile, const fk_name *group_of, size_t count,
+                        const fk_column *column);
+
+/* Makes each frame's text its function's name: without its mark, or blanks at its end. A thread is
+ * no function, so one that is named like a function becomes "NAME (thread)". */
+void fk_name_by_function(fk_profile *profile);
+
+/* The same, and then fk_merge_locations, so that each function is one frame. */
+void fk_reduce_to_functions(fk_profile *profile);
 
 typedef struct fk_ranked {
     fk_text name;
@@ -56,10 +64,15 @@ typedef struct fk_top_list {
     fk_functions all; /* which holds the names */
 } fk_top_list;
 
-/* The functions that cost anything, with the greatest self first, or the greatest total. */
+/* The functions that cost anything, with the greatest self first, or the greatest total. Labels are
+ * not among them. */
 fk_top_list fk_rank_by_cost(const fk_profile *profile, const fk_column *column, bool by_total);
 void fk_top_list_free(fk_top_list *top_list);
 
 /* Keeps the functions that `part` fits best: as their whole name, as that without arguments or a
  * file, as a part of it, or as a part in any letter case. */
 void fk_keep_matches(fk_top_list *top_list, const char *part);
+
+/* The same, but a name without parameters fits all overloads and instances alike. Returns whether
+ * those that are kept are all of one such family. */
+bool fk_keep_family(fk_top_list *top_list, const char *part);

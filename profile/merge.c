@@ -3,7 +3,7 @@
 /* How one profile's numbers read in another. NULL where they are the same. */
 typedef struct renumbering {
     const uint32_t *stacks;
-    const uint32_t *threads;
+    const uint32_t *threads, *tags;
 } renumbering;
 
 static bool add_column(fk_column *into, const fk_column *from, const uint32_t *stacks)
@@ -22,18 +22,20 @@ static void add_samples(fk_sample_log *into, const fk_sample_log *from, renumber
         fk_sample sample = at.sample;
         sample.stack = numbers.stacks[sample.stack];
         sample.thread = numbers.threads ? numbers.threads[sample.thread] : sample.thread;
+        sample.tags = numbers.tags ? numbers.tags[sample.tags] : sample.tags;
         if (sample.stack != FK_NO_STACK)
             fk_log_sample(into, &sample);
     }
 }
 
 static bool add_stacks(fk_profile *into, const fk_profile *from, const fk_node_id *nodes,
-                       const uint32_t *threads)
+                       renumbering numbers)
 {
     uint32_t *stacks = fk_alloc(fk_stack_count(from), sizeof *stacks);
     for (size_t i = 0; i < fk_stack_count(from); i++)
         stacks[i] = nodes[i] == FK_NO_NODE ? FK_NO_STACK : fk_profile_stack(into, nodes[i]);
 
+    numbers.stacks = stacks;
     bool fits = true;
     for (size_t i = 0; i < from->metrics.count; i++) {
         const fk_metric *metric = &from->metrics.items[i];
@@ -42,7 +44,7 @@ static bool add_stacks(fk_profile *into, const fk_profile *from, const fk_node_i
         size_t number = fk_profile_metric(into, &metric->info);
         fk_metric *sum = &into->metrics.items[number];
         fits &= add_column(&sum->column, &metric->column, stacks);
-        add_samples(&sum->samples, &metric->samples, (renumbering){stacks, threads});
+        add_samples(&sum->samples, &metric->samples, numbers);
     }
     /* Folded text may turn out not to be a differential, and then this total does not matter. */
     add_column(&into->before, &from->before, stacks);
@@ -52,7 +54,7 @@ static bool add_stacks(fk_profile *into, const fk_profile *from, const fk_node_i
 
 bool fk_profile_add_stacks(fk_profile *into, const fk_profile *from, const fk_node_id *nodes)
 {
-    return add_stacks(into, from, nodes, NULL);
+    return add_stacks(into, from, nodes, (renumbering){0});
 }
 
 /* Gives the node in `into` at which each of `from`'s stacks ends. */
@@ -71,11 +73,31 @@ static uint32_t *add_threads(fk_threads *into, const fk_threads *from)
     uint32_t *numbers = fk_alloc_zeroed(from->list.count + 1, sizeof *numbers);
     for (size_t i = 0; i < from->list.count; i++) {
         const fk_thread *thread = from->list.items[i];
-        fk_thread *same = fk_threads_entry(into, thread->id, thread->name);
-        same->is_left_out = thread->is_left_out;
+        size_t known = into->list.count;
+        fk_thread *same = fk_threads_entry(into, thread);
+        same->is_left_out = thread->is_left_out && (same->number > known || same->is_left_out);
         numbers[thread->number] = same->number;
     }
     return numbers;
+}
+
+static uint32_t *add_tags(fk_names *into, const fk_names *from)
+{
+    uint32_t *numbers = fk_alloc_zeroed(fk_names_count(from) + 1, sizeof *numbers);
+    for (fk_name i = 0; i < fk_names_count(from); i++)
+        numbers[i + 1] = fk_intern(into, fk_name_text(from, i)) + 1;
+    return numbers;
+}
+
+/* Gives the frame in `into` for each of `from`'s. */
+static fk_name *add_frames(fk_profile *into, const fk_profile *from)
+{
+    fk_name *frames = fk_alloc(fk_frame_count(from), sizeof *frames);
+    for (fk_name frame = 0; frame < fk_frame_count(from); frame++) {
+        fk_location facts = fk_frame_location(from, frame);
+        frames[frame] = fk_profile_frame(into, fk_frame_text(from, frame), &facts);
+    }
+    return frames;
 }
 
 /* Levels from different inputs make no one curve, so a name that is taken gets a number. */
@@ -93,14 +115,15 @@ static void add_counters(fk_table *into, const fk_table *from)
     fk_buffer_free(&name);
 }
 
-/* Name N of `from` stands for `into`'s names[N]. Frees those. */
+/* Frame N of `from` stands for `into`'s names[N]. Frees those. */
 static bool add_all(fk_profile *into, const fk_profile *from, fk_name *names)
 {
     fk_node_id *ends = add_tree(into, from, names);
-    fk_origins_merge(&into->origins, &from->origins, names);
     free(names);
     uint32_t *threads = add_threads(&into->threads, &from->threads);
-    bool fits = add_stacks(into, from, ends, threads);
+    uint32_t *tags = add_tags(&into->tags, &from->tags);
+    bool fits = add_stacks(into, from, ends, (renumbering){NULL, threads, tags});
+    free(tags);
     free(threads);
     free(ends);
 
@@ -110,37 +133,30 @@ static bool add_all(fk_profile *into, const fk_profile *from, fk_name *names)
         fk_extend(&into->extent, from->extent.last);
         into->extent.grain = FK_MAX(into->extent.grain, from->extent.grain);
     }
-    into->is_partial |= from->is_partial;
+    for (size_t i = 0; i < from->diagnostics.count; i++)
+        fk_add_diagnostic(&into->diagnostics, from->diagnostics.items[i]);
+    into->recorded_at = FK_MAX(into->recorded_at, from->recorded_at);
+    into->roots_at_processes |= from->roots_at_processes;
     into->is_differential |= from->is_differential;
     return fits;
 }
 
 fk_profile *fk_profile_copy(const fk_profile *profile)
 {
-    /* Every field is copied, and then those that own memory start afresh. */
-    fk_profile *empty = fk_profile_new(), *copy = fk_alloc(1, sizeof *copy);
-    *copy = *profile;
-    copy->names = empty->names;
-    copy->tree = empty->tree;
-    copy->ends = empty->ends;
-    copy->metrics = empty->metrics;
-    copy->before = empty->before;
-    copy->origins = empty->origins;
-    copy->threads = empty->threads;
-    copy->counters = empty->counters;
-    free(empty);
-
-    fk_name *names = fk_alloc(fk_names_count(&profile->names), sizeof *names);
-    for (fk_name name = 0; name < fk_names_count(&profile->names); name++)
-        names[name] = fk_intern(&copy->names, fk_name_text(&profile->names, name));
-    add_all(copy, profile, names); /* the same totals, so they fit */
+    fk_profile *copy = fk_profile_new();
+    FK_SET_FIELD(copy->format, fk_text_of(profile->format));
+    copy->is_timeline = profile->is_timeline;
+    copy->unscaled_before_total = profile->unscaled_before_total;
+    add_all(copy, profile, add_frames(copy, profile)); /* the same totals, so they fit */
     return copy;
 }
 
 bool fk_profile_absorb(fk_profile *into, fk_profile *from)
 {
     fk_tree_drop_index(&from->tree);
-    bool fits = add_all(into, from, fk_names_absorb(&into->names, &from->names));
+    bool is_text = !fk_has_locations(into) && !fk_has_locations(from);
+    bool fits = add_all(
+        into, from, is_text ? fk_names_absorb(&into->names, &from->names) : add_frames(into, from));
     fk_profile_free(from);
     return fits;
 }
@@ -171,7 +187,7 @@ static void set_main_info(fk_profile *profile, const fk_metric_info *info)
 bool fk_profile_append(fk_profile *into, fk_profile *from, fk_log *log)
 {
     fk_metric_info info = fk_main_metric(into)->info;
-    bool ok = fk_metric_info_add(&info, &fk_main_metric(from)->info, log) &&
+    bool ok = fk_metric_info_add(&info, &fk_main_metric(from)->info, FK_TO_ADD, log) &&
               (totals_fit(into, from) || fk_fail(log, FK_TOTAL_TOO_LARGE));
     bool is_first = !fk_stack_count(into) && !fk_main_metric(into)->info.name[0];
     if (ok && is_first) {
@@ -195,11 +211,10 @@ static void keep_main_counts_only(fk_profile *profile, const fk_metric_info *inf
     profile->extent = (fk_extent){0};
 }
 
-bool fk_profile_compare(fk_profile *before, fk_profile *after, fk_log *log)
+bool fk_profile_compare(fk_profile *before, fk_profile *after, fk_purpose purpose, fk_log *log)
 {
     fk_metric_info info = fk_main_metric(before)->info;
-    if (!fk_check_comparable(&info, &fk_main_metric(after)->info, log) ||
-        !fk_metric_info_add(&info, &fk_main_metric(after)->info, log)) {
+    if (!fk_metric_info_add(&info, &fk_main_metric(after)->info, purpose, log)) {
         fk_profile_free(after);
         return false;
     }

@@ -10,6 +10,21 @@ static bool are_known_to_differ(const char *a, const char *b)
     return *a && *b && strcmp(a, b) != 0;
 }
 
+const char *fk_meaning_words(fk_meaning meaning)
+{
+    static const char *const words[FK_MEANING_COUNT] = {
+        [FK_UNSTATED] = "",
+        [FK_RUNNING] = "running",
+        [FK_WAITING] = "waiting",
+        [FK_RUNNING_OR_WAITING] = "running and waiting",
+        [FK_ALLOCATED] = "memory allocated",
+        [FK_HELD] = "memory held",
+        [FK_HELD_AT_PEAK] = "memory held at the peak",
+        [FK_LEAKED] = "memory leaked",
+    };
+    return words[meaning];
+}
+
 static bool refuse_mixing(const char *counted, const char *other, fk_log *log)
 {
     return fk_fail(log,
@@ -17,78 +32,54 @@ static bool refuse_mixing(const char *counted, const char *other, fk_log *log)
                    counted, other);
 }
 
-/* Metrics in one unit may still answer different questions. Empty if the name does not say. */
-static const char *subject_of(const fk_metric_info *info)
-{
-    static const struct {
-        const char *subject, *names[8];
-    } subjects[] = {
-        {"running", {"cpu", "cpu-time", "cpu-clock", "task-clock"}},
-        {"waiting", {"delay", "lock", "native", "off-cpu"}},
-        {"running and waiting", {"wall"}},
-        {"memory allocated", {"alloc", "alloc_space", "alloc_objects", "allocations", "malloc"}},
-        {"memory held",
-         {"inuse_space", "inuse_objects", "live", "old-objects", "peak", "leaked",
-          "malloc-leaked"}},
-    };
-    fk_text modifiers = fk_text_of(info->name), name = fk_take_until(&modifiers, ':');
-    for (size_t i = 0; i < FK_COUNT_OF(subjects) && info->measure[0]; i++)
-        if (fk_any(fk_is, name, subjects[i].names))
-            return subjects[i].subject;
-    return "";
-}
-
 /* perf's clocks are measures of their own, but another format's time spent running goes
  * with them. */
 static bool measures_differ(const fk_metric_info *a, const fk_metric_info *b)
 {
     bool are_one_clock = a->unit && a->unit == b->unit && !(a->event[0] && b->event[0]) &&
-                         *subject_of(a) && strcmp(subject_of(a), subject_of(b)) == 0;
+                         a->meaning && a->meaning == b->meaning;
     return are_known_to_differ(a->measure, b->measure) && !are_one_clock;
 }
 
-static bool check_periods_alike(const fk_metric_info *info, const fk_metric_info *other,
-                                fk_log *log)
+bool fk_check_alike(const fk_metric_info *info, const fk_metric_info *other, fk_purpose purpose,
+                    fk_log *log)
 {
-    if ((info->is_period && other->counts_samples) || (info->counts_samples && other->is_period))
-        return refuse_mixing(other->is_period ? "periods" : "samples",
-                             info->is_period ? "periods (--samples changes that)" : "samples", log);
-    return true;
-}
+    bool have_measures = info->measure[0] && other->measure[0];
+    bool minds_events = purpose == FK_TO_CHECK || (purpose == FK_TO_COMPARE && !have_measures);
+    bool minds_periods = purpose == FK_TO_CHECK || have_measures;
+    bool meanings_differ = info->meaning && other->meaning && info->meaning != other->meaning;
 
-bool fk_metric_info_add(fk_metric_info *info, const fk_metric_info *more, fk_log *log)
-{
-    if (measures_differ(info, more))
-        return refuse_mixing(more->measure, info->measure, log);
-    if (info->measure[0] && more->measure[0] && !check_periods_alike(info, more, log))
-        return false;
-    if (are_known_to_differ(subject_of(info), subject_of(more)))
+    if (measures_differ(info, other) &&
+        !(meanings_differ && info->unit && info->unit == other->unit))
+        return refuse_mixing(other->measure, info->measure, log);
+    if (minds_events && are_known_to_differ(info->event, other->event))
+        return refuse_mixing(other->event, info->event, log);
+    if (minds_periods && info->is_period && other->counts_samples)
+        return refuse_mixing("samples", "periods (--samples changes that)", log);
+    if (minds_periods && info->counts_samples && other->is_period)
+        return refuse_mixing("periods", "samples", log);
+    if (meanings_differ)
         return fk_fail(log,
                        "its metric is %s (%s), but the other input's is %s (%s); --metric chooses "
                        "one for all",
-                       more->name, subject_of(more), info->name, subject_of(info));
-    bool has_two_events = are_known_to_differ(info->event, more->event);
-    if (!info->name[0] || (!info->measure[0] && (more->measure[0] || more->countname[0])))
-        *info = *more;
+                       other->name, fk_meaning_words(other->meaning), info->name,
+                       fk_meaning_words(info->meaning));
+    return true;
+}
+
+bool fk_metric_info_add(fk_metric_info *info, const fk_metric_info *other, fk_purpose purpose,
+                        fk_log *log)
+{
+    if (!fk_check_alike(info, other, purpose, log))
+        return false;
+
+    bool has_two_events = are_known_to_differ(info->event, other->event);
+    if (!info->name[0] || (!info->measure[0] && (other->measure[0] || other->countname[0])))
+        *info = *other;
+    info->meaning = info->meaning ? info->meaning : other->meaning;
     if (has_two_events && (info->unit || info->countname[0])) { /* tracepoints go with anything */
         info->unit = FK_NO_UNIT;
         FK_SET_FIELD(info->countname, FK_TEXT("events"));
     }
     return true;
-}
-
-bool fk_check_comparable(const fk_metric_info *info, const fk_metric_info *other, fk_log *log)
-{
-    bool has_tracepoints = !info->measure[0] || !other->measure[0];
-    return !has_tracepoints || !are_known_to_differ(info->event, other->event) ||
-           refuse_mixing(other->event, info->event, log);
-}
-
-bool fk_check_alike(const fk_metric_info *info, const fk_metric_info *other, fk_log *log)
-{
-    if (measures_differ(info, other))
-        return refuse_mixing(other->measure, info->measure, log);
-    if (are_known_to_differ(info->event, other->event))
-        return refuse_mixing(other->event, info->event, log);
-    return check_periods_alike(info, other, log);
 }

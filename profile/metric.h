@@ -4,43 +4,65 @@
 #include "core/log.h"
 #include "core/unit.h"
 
-/* How a metric stands when one is chosen. */
-typedef enum fk_standing {
-    FK_AVAILABLE,
-    FK_DEFAULT,   /* without --metric, the first of these is used; failing that, the first of all */
-    FK_ASKED_FOR, /* the format knows that --metric means this one, though the names differ */
-} fk_standing;
+/* The question that a metric answers. Metrics in one unit may still differ in this. */
+typedef enum fk_meaning {
+    FK_UNSTATED,
+    FK_RUNNING,
+    FK_WAITING,
+    FK_RUNNING_OR_WAITING,
+    FK_ALLOCATED,
+    /* These are levels, which do not add up over time. */
+    FK_HELD,
+    FK_HELD_AT_PEAK,
+    FK_LEAKED,
+    FK_MEANING_COUNT
+} fk_meaning;
 
-/* What a format knows about a metric. All but the name may be zero or empty. */
+/* "memory leaked" and so on, or "". Saved profiles hold these words, so they must not change. */
+const char *fk_meaning_words(fk_meaning meaning);
+
+/* What a reader states about a metric. All but the name may be zero or empty. */
 typedef struct fk_metric_info {
     char name[128];   /* as --metric takes it */
     char measure[64]; /* what is counted: profiles that differ in this neither add nor compare */
-    char event[64];   /* what set off each sample, if that is a perf event */
+    fk_meaning meaning;
+    char event[64]; /* what set off each sample, if that is a perf event */
 
     /* Defaults for the flame graph options of the same names. */
     fk_unit unit;
     char countname[64];
+    char title[64];
     const char *colors;
-    const char *title;
 
-    fk_standing standing;
+    bool is_default; /* the first such metric is used without --metric, or else the first of all */
+    bool is_asked_for; /* the format knows that --metric means this one, though the names differ */
     bool counts_samples; /* each sample counts 1, whatever it stands for */
-    bool is_period;      /* of perf's samples, whose unit --countname replaces */
+    bool is_period;      /* each sample counts its period, whose unit --countname replaces */
     bool is_exact;       /* nothing was sampled, so the same work gives the same counts */
-    bool is_level;       /* as a heap's size is: it does not add up over time */
     bool is_span;        /* each sample is a stretch of time, as long as its value in `unit` */
+    bool is_pooled;      /* its samples were added up, so their number is unknown */
 } fk_metric_info;
+
+static inline bool fk_is_level(const fk_metric_info *info)
+{
+    return info->meaning >= FK_HELD;
+}
 
 /* Copies as much of `text` as fits into one of the arrays above. */
 #define FK_SET_FIELD(field, text) fk_set_field(field, sizeof(field), text)
 void fk_set_field(char *field, size_t size, fk_text text);
 
-/* Takes over what `more` says, unless `info` knows already. Fails if the measures differ,
- * or the names show that the two are about different things. */
-bool fk_metric_info_add(fk_metric_info *info, const fk_metric_info *more, fk_log *log);
+/* What is to be done with two metrics. Each purpose demands all that the one before does. */
+typedef enum fk_purpose {
+    FK_TO_ADD,     /* the same measure and meaning, where both state them */
+    FK_TO_COMPARE, /* a tracepoint only with itself */
+    FK_TO_CHECK,   /* the same event, and never periods against samples */
+} fk_purpose;
 
-/* What a comparison demands on top of that: a tracepoint is compared only with itself. */
-bool fk_check_comparable(const fk_metric_info *info, const fk_metric_info *other, fk_log *log);
+/* Fails if the two are not alike enough. The error speaks of `other` as "it". */
+bool fk_check_alike(const fk_metric_info *info, const fk_metric_info *other, fk_purpose purpose,
+                    fk_log *log);
 
-/* What a check demands on top of that: the same event, and not periods against samples. */
-bool fk_check_alike(const fk_metric_info *info, const fk_metric_info *other, fk_log *log);
+/* The same, and on success `info` takes over what only `other` states. */
+bool fk_metric_info_add(fk_metric_info *info, const fk_metric_info *other, fk_purpose purpose,
+                        fk_log *log);

@@ -18,8 +18,9 @@ fk_thread_costs fk_rank_threads(const fk_profile *profile);
  * of samples needs the other metrics, or the samples themselves. */
 uint64_t fk_sample_count(const fk_profile *profile);
 
-/* How much of the main metric is in stacks whose last frame has no name. */
-fk_count fk_nameless_cost(const fk_profile *profile);
+/* The profile's own diagnostics, and those that its stacks show: code without names, and too few
+ * samples. Release them with fk_diagnostics_free. */
+fk_diagnostics fk_find_health(const fk_profile *profile);
 
 /* The most frames that a stack has. */
 size_t fk_greatest_depth(const fk_profile *profile);

@@ -22,11 +22,13 @@ typedef struct {
 
 static void add(pool *self, const fk_sample *sample)
 {
-    uint32_t hash = fk_hash_pair(sample->thread, sample->stack);
+    uint32_t hash = fk_hash_pair((uint64_t)sample->tags << 32 | sample->thread,
+                                 (uint64_t)sample->stack * 0x10001);
     fk_probe probe = fk_index_probe(&self->index, hash);
     for (uint32_t id; fk_probe_next(&probe, &id);) {
         fk_sample *sum = &self->sums.items[id];
-        if (sum->stack == sample->stack && sum->thread == sample->thread) {
+        if (sum->stack == sample->stack && sum->thread == sample->thread &&
+            sum->tags == sample->tags) {
             sum->value += sample->value;
             return;
         }
@@ -72,4 +74,51 @@ void fk_pool_samples(fk_sample_log *log, fk_extent *extent)
         pool_by_grain(log, extent);
     }
     log->pooled_count = log->count;
+}
+
+/* Thread N becomes threads[N], unless that is NULL. */
+static void pool_without_times(fk_sample_log *log, const uint32_t *threads)
+{
+    pool self = {0};
+    for (fk_sample_cursor at = fk_first_sample(log); fk_next_sample(&at);) {
+        fk_sample sample = at.sample;
+        sample.time = FK_NO_TIME;
+        sample.thread = threads ? threads[sample.thread] : sample.thread;
+        add(&self, &sample);
+    }
+    fk_sample_log_free(log);
+    drain(&self, log);
+    free(self.sums.items);
+    log->pooled_count = log->count;
+}
+
+void fk_forget_times(fk_profile *profile)
+{
+    fk_threads named = {0};
+    uint32_t *numbers = fk_alloc_zeroed(profile->threads.list.count + 1, sizeof *numbers);
+    for (size_t i = 0; i < profile->threads.list.count; i++) {
+        const fk_thread *old = profile->threads.list.items[i];
+        size_t known = named.list.count;
+        fk_thread *thread = fk_threads_entry(
+            &named, &(fk_thread){.name = old->name, .process_name = old->process_name});
+        thread->is_left_out = old->is_left_out && (thread->number > known || thread->is_left_out);
+        numbers[old->number] = thread->number;
+    }
+    for (size_t i = 0; i < profile->metrics.count; i++) {
+        pool_without_times(&profile->metrics.items[i].samples, numbers);
+        profile->metrics.items[i].info.is_pooled = true;
+    }
+    free(numbers);
+    fk_threads_free(&profile->threads);
+    profile->threads = named;
+    fk_counters_free(&profile->counters);
+}
+
+void fk_pool_untimed_samples(fk_profile *profile)
+{
+    for (size_t i = 0; i < profile->metrics.count; i++) {
+        fk_sample_log *log = &profile->metrics.items[i].samples;
+        if (log->count > 2 * log->pooled_count)
+            pool_without_times(log, NULL);
+    }
 }

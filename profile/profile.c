@@ -25,10 +25,23 @@ void fk_profile_free(fk_profile *profile)
         free_metric(&profile->metrics.items[i]);
     free(profile->metrics.items);
     free(profile->before.counts.items);
-    fk_origins_free(&profile->origins);
+    fk_locations_free(&profile->locations);
+    fk_names_free(&profile->tags);
+    fk_diagnostics_free(&profile->diagnostics);
     fk_threads_free(&profile->threads);
     fk_counters_free(&profile->counters);
     free(profile);
+}
+
+fk_text fk_fit_frame_text(fk_buffer *text)
+{
+    for (size_t i = 0; i < text->length; i++) {
+        if (text->data[i] == ';')
+            text->data[i] = ':';
+        else if (text->data[i] == '\n')
+            text->data[i] = ' ';
+    }
+    return fk_buffer_text(text);
 }
 
 size_t fk_profile_metric(fk_profile *profile, const fk_metric_info *info)
@@ -90,7 +103,7 @@ bool fk_metric_add(fk_metric *sum, const fk_metric *part)
 
 bool fk_metric_is_timed(const fk_metric *metric)
 {
-    return !metric->info.is_level && metric->samples.timed_total == metric->column.total;
+    return !fk_is_level(&metric->info) && metric->samples.timed_total == metric->column.total;
 }
 
 fk_count *fk_subtree_totals(const fk_profile *profile, const fk_column *column)

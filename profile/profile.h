@@ -2,10 +2,11 @@
  *
  * A profile is a call tree and a list of stacks: the nodes at which samples end. Each metric has a
  * column, with a count for each stack. Its size follows the distinct stacks, not the input, unless
- * it was asked to keep its samples. No name holds a ';' or a newline. */
+ * it was asked to keep its samples. No frame's text holds a ';' or a newline. */
 #pragma once
 
-#include "profile/origins.h"
+#include "profile/diagnostics.h"
+#include "profile/locations.h"
 #include "profile/sample_log.h"
 #include "profile/tree.h"
 
@@ -25,6 +26,7 @@ typedef struct fk_metric {
 
 struct fk_profile {
     fk_names names;
+    fk_locations locations; /* on request, and where frames are told apart by their files */
     fk_tree tree;
     FK_ARRAY(fk_node_id) ends; /* of the stacks */
 
@@ -35,17 +37,20 @@ struct fk_profile {
     fk_count unscaled_before_total; /* if the counts before were normalised; otherwise 0 */
 
     /* On request. */
-    fk_origins origins;
     fk_threads threads;
+    fk_names tags;     /* see profile/samples.h */
     fk_table counters; /* of fk_counter */
     fk_extent extent;
 
-    const char *format; /* the name of the first input's, or NULL */
+    fk_diagnostics diagnostics;
+    char format[32];     /* the name of the first input's, or of the one that it was saved from */
+    int64_t recorded_at; /* the latest input, in seconds since 1970; 0 if unknown */
+
+    /* --by-thread starts stacks with the process, and then the thread. So does a flame chart. */
+    bool roots_at_processes;
     /* Stacks stay in the order they came, and only neighbours merge, as a flame chart needs. */
     bool is_timeline;
     bool is_differential;
-    /* An input was cut short, or had more lines that could not be read than records that could. */
-    bool is_partial;
 };
 
 static inline size_t fk_stack_count(const fk_profile *profile)
@@ -84,9 +89,58 @@ static inline bool fk_stack_is_shown(const fk_profile *profile, size_t stack)
     return profile->metrics.count == 1 || fk_stack_value(profile, stack);
 }
 
+static inline bool fk_has_locations(const fk_profile *profile)
+{
+    return profile->locations.names.count > 0;
+}
+
+static inline size_t fk_frame_count(const fk_profile *profile)
+{
+    return fk_has_locations(profile) ? profile->locations.names.count
+                                     : fk_names_count(&profile->names);
+}
+
+/* The number of its text, among the names. */
+static inline fk_name fk_frame_name(const fk_profile *profile, fk_name frame)
+{
+    return fk_has_locations(profile) ? profile->locations.names.items[frame] : frame;
+}
+
+static inline fk_text fk_frame_text(const fk_profile *profile, fk_name frame)
+{
+    return fk_name_text(&profile->names, fk_frame_name(profile, frame));
+}
+
+static inline fk_location fk_frame_location(const fk_profile *profile, fk_name frame)
+{
+    return fk_locations_get(&profile->locations, &profile->names, frame);
+}
+
+static inline bool fk_is_label(const fk_profile *profile, fk_name frame)
+{
+    return fk_locations_kinds(&profile->locations, frame) & FK_LABEL;
+}
+
+/* The frame with this text, and these facts or NULL. It is added if there is none. */
+static inline fk_name fk_profile_frame(fk_profile *profile, fk_text text, const fk_location *facts)
+{
+    return facts || fk_has_locations(profile)
+               ? fk_locations_add(&profile->locations, &profile->names, text, facts)
+               : fk_intern(&profile->names, text);
+}
+
+/* Makes `text` fit to be a frame's: a ';' becomes ':', and a line break a space. */
+fk_text fk_fit_frame_text(fk_buffer *text);
+
 static inline fk_text fk_node_text(const fk_profile *profile, fk_node_id node)
 {
-    return fk_name_text(&profile->names, fk_tree_node(&profile->tree, node)->name);
+    return fk_frame_text(profile, fk_tree_node(&profile->tree, node)->name);
+}
+
+/* An input was cut short, or had more lines that could not be read than records that could. */
+static inline bool fk_is_partial(const fk_profile *profile)
+{
+    return fk_has_fault(&profile->diagnostics, FK_CUT_SHORT);
 }
 
 /* The number of the metric that has the name in `info`. It is added if there is none. */

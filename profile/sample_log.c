@@ -5,12 +5,14 @@
 enum {
     HAS_NO_TIME = 1,
     HAS_LONG_STEP = 2,   /* two words */
-    HAS_THREAD = 4,      /* one */
+    HAS_THREAD = 4,      /* one, and if that has HAS_TAGS, one more */
     HAS_SMALL_VALUE = 8, /* one: a whole number */
     HAS_VALUE = 16,      /* four */
     FLAG_BITS = 5,
-    MOST_WORDS = 9,
+    MOST_WORDS = 10,
 };
+
+#define HAS_TAGS ((uint32_t)1 << 31)
 
 /* A short step is stored plus this, since it may go back. */
 #define STEP_BIAS ((uint64_t)1 << (31 - FLAG_BITS))
@@ -39,9 +41,11 @@ void fk_log_sample(fk_sample_log *log, const fk_sample *sample)
         log->clock += step;
         log->timed_total += sample->value;
     }
-    if (sample->thread != log->last.thread) {
+    if (sample->thread != log->last.thread || sample->tags != log->last.tags) {
         flags |= HAS_THREAD;
-        *at++ = log->last.thread = sample->thread;
+        *at++ = (log->last.thread = sample->thread) | (sample->tags ? HAS_TAGS : 0);
+        if ((log->last.tags = sample->tags))
+            *at++ = sample->tags;
     }
     if (sample->value != log->last.value) {
         uint64_t whole;
@@ -68,8 +72,11 @@ bool fk_next_sample(fk_sample_cursor *at)
     if (flags & HAS_LONG_STEP)
         take_words(at, &step, sizeof step);
     at->sample.time = flags & HAS_NO_TIME ? FK_NO_TIME : (int64_t)(at->clock += step);
-    if (flags & HAS_THREAD)
-        at->sample.thread = *at->next++;
+    if (flags & HAS_THREAD) {
+        uint32_t word = *at->next++;
+        at->sample.thread = word & ~HAS_TAGS;
+        at->sample.tags = word & HAS_TAGS ? *at->next++ : 0;
+    }
     if (flags & HAS_SMALL_VALUE)
         at->sample.value = fk_whole(*at->next++);
     if (flags & HAS_VALUE)

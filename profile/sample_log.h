@@ -17,7 +17,7 @@ typedef struct fk_sample_log {
     size_t pooled_count;  /* how many fk_pool_samples last left */
 
     FK_ARRAY(uint32_t) words;
-    fk_sample last;        /* its thread and value */
+    fk_sample last;        /* its thread, tags and value */
     uint64_t start, clock; /* what the first time and the next count from; they wrap around */
 } fk_sample_log;
 

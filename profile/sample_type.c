@@ -8,11 +8,28 @@ static const struct {
              {"microseconds", FK_MICROSECONDS},
              {"milliseconds", FK_MILLISECONDS}};
 
+fk_meaning fk_usual_meaning(fk_text name)
+{
+    static const char *const names[FK_MEANING_COUNT][7] = {
+        [FK_RUNNING] = {"cpu", "cpu-time", "cpu-clock", "task-clock"},
+        [FK_WAITING] = {"delay", "lock", "native", "off-cpu"},
+        [FK_RUNNING_OR_WAITING] = {"wall"},
+        [FK_ALLOCATED] = {"alloc", "alloc_space", "alloc_objects", "allocations", "malloc"},
+        [FK_HELD] = {"inuse_space", "inuse_objects", "live", "old-objects"},
+        [FK_HELD_AT_PEAK] = {"peak"},
+        [FK_LEAKED] = {"leaked", "malloc-leaked"},
+    };
+    name = fk_head(name, fk_find_byte(name, ':')); /* perf's modifiers follow */
+    for (fk_meaning meaning = FK_RUNNING; meaning < FK_MEANING_COUNT; meaning++)
+        if (fk_any(fk_is, name, names[meaning]))
+            return meaning;
+    return fk_starts_with(name, "inuse_") ? FK_HELD : FK_UNSTATED;
+}
+
 fk_metric_info fk_describe_sample_type(fk_text type, fk_text unit)
 {
     fk_metric_info info = {.counts_samples = fk_is(type, "samples"),
-                           .is_level = fk_starts_with(type, "inuse_") || fk_is(type, "peak") ||
-                                       fk_is(type, "leaked")};
+                           .meaning = fk_usual_meaning(type)};
     FK_SET_FIELD(info.name, type.length ? type : FK_TEXT("samples"));
     for (size_t i = 0; i < FK_COUNT_OF(units); i++)
         if (fk_is(unit, units[i].name))

@@ -3,6 +3,9 @@
 
 #include "profile/metric.h"
 
+/* For the formats that give only a metric's name: what other tools mean by that name. */
+fk_meaning fk_usual_meaning(fk_text name);
+
 fk_metric_info fk_describe_sample_type(fk_text type, fk_text unit);
 
 /* Turns a unit of time into "nanoseconds" and one of size into "bytes", and gives what to multiply

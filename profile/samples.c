@@ -28,18 +28,46 @@ fk_count fk_sample_within(const fk_metric_info *info, const fk_sample *sample, i
     return (to > length ? sample->value : to * nanosecond(info)) - from * nanosecond(info);
 }
 
-fk_thread *fk_threads_entry(fk_threads *threads, fk_text id, fk_text name)
+/* Fields are kept with a NUL after each, and so end at their first. */
+static void put_field(fk_buffer *out, fk_text text)
+{
+    fk_put(out, fk_head(text, fk_find_byte(text, '\0')));
+    fk_put_byte(out, '\0');
+}
+
+void fk_put_tag(fk_buffer *tags, fk_tag tag)
+{
+    put_field(tags, tag.key);
+    put_field(tags, tag.value);
+    fk_put_string(tags, tag.is_number ? "#" : "");
+    put_field(tags, tag.unit);
+}
+
+fk_tag fk_take_tag(fk_text *tags)
+{
+    fk_tag tag = {.key = fk_take_until(tags, '\0')};
+    tag.value = fk_take_until(tags, '\0');
+    tag.is_number = fk_take_prefix(tags, "#");
+    tag.unit = fk_take_until(tags, '\0');
+    return tag;
+}
+
+fk_thread *fk_threads_entry(fk_threads *threads, const fk_thread *like)
 {
     fk_buffer *key = fk_cleared(&threads->key);
-    fk_put(key, id);
-    fk_put_byte(key, '\0');
-    fk_put(key, name);
+    put_field(key, like->id);
+    put_field(key, like->name);
+    put_field(key, like->process_id);
+    put_field(key, like->process_name);
     fk_thread *thread = FK_TABLE_ENTRY(&threads->by_key, fk_buffer_text(key), fk_thread);
     if (!thread->number) {
         FK_PUSH(threads->list, thread);
+        fk_text fields = fk_table_key(thread);
         thread->number = (uint32_t)threads->list.count;
-        thread->id = fk_head(fk_table_key(thread), id.length);
-        thread->name = fk_tail(fk_table_key(thread), id.length + 1);
+        thread->id = fk_take_until(&fields, '\0');
+        thread->name = fk_take_until(&fields, '\0');
+        thread->process_id = fk_take_until(&fields, '\0');
+        thread->process_name = fk_take_until(&fields, '\0');
     }
     return thread;
 }

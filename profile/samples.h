@@ -1,4 +1,5 @@
-/* When things happened, and on which thread. A profile keeps these only on request.
+/* The labels of samples: their time, thread, process and tags. A profile keeps these only on
+ * request.
  *
  * Times are nanoseconds. Readers give them by the file's own clock, and once the file is loaded
  * they count from its first sample. */
@@ -17,7 +18,19 @@ typedef struct fk_sample {
     int64_t time; /* or FK_NO_TIME; of a span, its start */
     uint32_t stack;
     uint32_t thread; /* its number, or 0 if unknown */
+    uint32_t tags;   /* their number among the profile's, plus 1; or 0 for none */
 } fk_sample;
+
+/* A label that the program or its profiler put on a sample, as pprof has them. */
+typedef struct fk_tag {
+    fk_text key, value;
+    fk_text unit; /* of a value that is a number */
+    bool is_number;
+} fk_tag;
+
+/* A sample's tags are stored as one text. These append a tag to it, and take the next from it. */
+void fk_put_tag(fk_buffer *tags, fk_tag tag);
+fk_tag fk_take_tag(fk_text *tags);
 
 /* How long a sample of this metric lasts: 0 unless it is a span. */
 int64_t fk_sample_length(const fk_metric_info *info, fk_count value);
@@ -42,8 +55,9 @@ static inline void fk_extend(fk_extent *extent, int64_t time)
 
 /* A thread that is renamed is another one here. */
 typedef struct fk_thread {
+    /* Any may be empty. In a table, each is followed by a NUL. */
+    fk_text id, name, process_id, process_name;
     uint32_t number;  /* from 1; it may differ from run to run, so no output follows it */
-    fk_text id, name; /* each followed by a NUL; either may be empty */
     bool is_left_out; /* by --only-thread */
 } fk_thread;
 
@@ -54,8 +68,8 @@ typedef struct fk_threads {
     fk_buffer key;              /* the last one looked up */
 } fk_threads;
 
-/* Adds it if it is new. */
-fk_thread *fk_threads_entry(fk_threads *threads, fk_text id, fk_text name);
+/* The one with the same ids and names, added if it is new. */
+fk_thread *fk_threads_entry(fk_threads *threads, const fk_thread *like);
 
 /* Its name, or else "tid ID". */
 void fk_put_thread_name(fk_buffer *out, const fk_thread *thread);

@@ -1,6 +1,7 @@
 #include "profile/select.h"
 
 #include "profile/edit.h"
+#include "profile/pooling.h"
 
 /* How much of a list of names an error gives. */
 enum { LONG_ENOUGH = 600 };
@@ -34,9 +35,9 @@ static bool parse_instant(const fk_option *option, const char *value, void *fiel
     return fk_refuse_value(option, value, "a time, such as 1.5, 1.5s, 305ms or 75%", log);
 }
 
-#define FIELD(name) offsetof(fk_selection, name)
+#define FIELD(name) offsetof(fk_request, name)
 
-const fk_option fk_selection_option_table[] = {
+const fk_option fk_request_option_table[] = {
     {"metric", FK_STRING, FIELD(metric), "NAME",
      "which of the input's measures to use: a perf event, heaptrack's peak or leaked, and so on"},
     {"since", FK_PARSED, FIELD(since), "TIME",
@@ -50,19 +51,19 @@ const fk_option fk_selection_option_table[] = {
     {0},
 };
 
-bool fk_asks_for_metric(const fk_selection *selection, const char *name)
+bool fk_asks_for_metric(const fk_request *request, const char *name)
 {
-    return selection->metric && fk_is_in_any_case(fk_text_of(selection->metric), name);
+    return request->metric && fk_is_in_any_case(fk_text_of(request->metric), name);
 }
 
-/* How well a metric suits the selection, from 0 for not at all. */
-static int suitability(const fk_selection *selection, const fk_metric_info *info)
+/* How well a metric suits the request, from 0 for not at all. */
+static int suitability(const fk_request *request, const fk_metric_info *info)
 {
-    if (!selection->metric)
-        return info->standing == FK_DEFAULT ? 2 : 1;
-    if (strcmp(selection->metric, info->name) == 0)
+    if (!request->metric)
+        return info->is_default ? 2 : 1;
+    if (strcmp(request->metric, info->name) == 0)
         return 2;
-    return info->standing == FK_ASKED_FOR || fk_asks_for_metric(selection, info->name);
+    return info->is_asked_for || fk_asks_for_metric(request, info->name);
 }
 
 static bool refuse_metric(const fk_profile *profile, const char *asked, bool is_ambiguous,
@@ -78,18 +79,18 @@ static bool refuse_metric(const fk_profile *profile, const char *asked, bool is_
     return false;
 }
 
-static bool choose_metric(fk_profile *profile, const fk_selection *selection, fk_log *log)
+static bool choose_metric(fk_profile *profile, const fk_request *request, fk_log *log)
 {
     size_t best = 0, equals = 0;
     int most = 0;
     for (size_t i = 0; i < profile->metrics.count; i++) {
-        int suits = suitability(selection, &profile->metrics.items[i].info);
+        int suits = suitability(request, &profile->metrics.items[i].info);
         equals = suits > most ? 0 : equals + (suits == most);
         best = suits > most ? i : best;
         most = FK_MAX(most, suits);
     }
-    if (selection->metric && (!most || equals))
-        return refuse_metric(profile, selection->metric, most > 0, log);
+    if (request->metric && (!most || equals))
+        return refuse_metric(profile, request->metric, most > 0, log);
     for (; best; best--)
         FK_SWAP(profile->metrics.items[best], profile->metrics.items[best - 1]);
     return true;
@@ -98,7 +99,7 @@ static bool choose_metric(fk_profile *profile, const fk_selection *selection, fk
 static bool check_timed(const fk_profile *profile, fk_log *log)
 {
     const fk_metric *metric = fk_main_metric(profile);
-    if (metric->info.is_level)
+    if (fk_is_level(&metric->info))
         return fk_fail(log,
                        "the metric %s does not add up over time, so --since and --until do not "
                        "apply to it",
@@ -111,13 +112,13 @@ static bool check_timed(const fk_profile *profile, fk_log *log)
 }
 
 /* Returns whether one of them had counts. */
-static bool drop_other_metrics(fk_profile *profile, const fk_selection *selection)
+static bool drop_other_metrics(fk_profile *profile, const fk_request *request)
 {
     bool had_counts = false;
     for (size_t i = profile->metrics.count; i-- > 1;) {
         const fk_metric *metric = &profile->metrics.items[i];
-        if (selection->keeps & FK_KEEP_METRICS &&
-            (!fk_selects_time(selection) || fk_metric_is_timed(metric)))
+        if (request->metrics != FK_MAIN_METRIC &&
+            (!fk_selects_time(request) || fk_metric_is_timed(metric)))
             continue;
         had_counts |= metric->column.total > 0;
         fk_profile_drop_metric(profile, i);
@@ -181,16 +182,15 @@ static void clip_counter(fk_counter *counter, int64_t since, int64_t until)
     counter->count = kept;
 }
 
-static bool keep_range(fk_profile *profile, const fk_selection *selection, fk_log *log)
+static bool keep_range(fk_profile *profile, const fk_request *request, fk_log *log)
 {
     int64_t length = profile->extent.last;
-    const fk_instant *end = &selection->until;
+    const fk_instant *end = &request->until;
     bool is_to_the_end = !end->text || (end->is_percent && end->amount == fk_whole(100));
-    int64_t since = time_of(&selection->since, length);
+    int64_t since = time_of(&request->since, length);
     int64_t until = is_to_the_end ? INT64_MAX : time_of(end, length);
-    if (selection->since.text && since >= until && length)
-        return fk_fail(log, "--since %s is not before --until %s", selection->since.text,
-                       end->text);
+    if (request->since.text && since >= until && length)
+        return fk_fail(log, "--since %s is not before --until %s", request->since.text, end->text);
 
     for (size_t i = 0; i < profile->metrics.count; i++)
         clip_metric(&profile->metrics.items[i], since, until);
@@ -201,22 +201,24 @@ static bool keep_range(fk_profile *profile, const fk_selection *selection, fk_lo
     return true;
 }
 
-bool fk_select(fk_profile *profile, const fk_selection *selection, fk_log *log)
+bool fk_select(fk_profile *profile, const fk_request *request, fk_log *log)
 {
-    bool selects_time = fk_selects_time(selection);
-    if (!choose_metric(profile, selection, log) || (selects_time && !check_timed(profile, log)))
+    bool selects_time = fk_selects_time(request);
+    if (!choose_metric(profile, request, log) || (selects_time && !check_timed(profile, log)))
         return false;
-    if (fk_has_patterns(&selection->threads) && !profile->threads.list.count)
+    if (fk_has_patterns(&request->threads) && !profile->threads.list.count)
         return fk_fail(log, "it does not say which thread ran what, which --only-thread needs");
 
-    if (selection->by_thread && fk_stack_count(profile) && !profile->threads.list.count)
+    if (request->by_thread && fk_stack_count(profile) && !profile->threads.list.count)
         return fk_fail(log, "it does not say which thread ran what, which --by-thread needs");
 
-    bool has_strays = drop_other_metrics(profile, selection);
+    bool has_strays = drop_other_metrics(profile, request);
     count_from_first_sample(profile);
-    if (selects_time && !keep_range(profile, selection, log))
+    if (selects_time && !keep_range(profile, request, log))
         return false;
-    for (size_t i = 0; i < profile->metrics.count && !(selection->keeps & FK_KEEP_SAMPLES); i++)
+    if (request->samples == FK_UNTIMED_SAMPLES)
+        fk_forget_times(profile);
+    for (size_t i = 0; i < profile->metrics.count && request->samples == FK_NO_SAMPLES; i++)
         fk_sample_log_free(&profile->metrics.items[i].samples);
     if (has_strays || selects_time)
         fk_profile_drop_empty_stacks(profile);
@@ -256,7 +258,7 @@ bool fk_check_selected_threads(const fk_profile *profile, fk_log *log)
     return ok;
 }
 
-void fk_selection_free(fk_selection *selection)
+void fk_request_free(fk_request *request)
 {
-    fk_patterns_free(&selection->threads);
+    fk_patterns_free(&request->threads);
 }

@@ -1,4 +1,5 @@
-/* Which part of an input is wanted: the metric, the range of time and the threads. */
+/* A request says which part of an input is wanted, and in how much detail. What is not asked for is
+ * not kept, so that folding text costs no more than it must. */
 #pragma once
 
 #include "core/pattern.h"
@@ -11,41 +12,60 @@ typedef struct fk_instant {
     bool is_percent;
 } fk_instant;
 
-/* What a profile keeps beyond the counts of one metric. */
-enum { FK_KEEP_METRICS = 1, FK_KEEP_SAMPLES = 2, FK_KEEP_ORIGINS = 4 };
+typedef enum fk_metrics_kept {
+    FK_MAIN_METRIC,
+    FK_OTHER_METRICS_TOO,
+    FK_ALL_METRICS, /* the caller uses them alike, so no remark says which is the main one */
+} fk_metrics_kept;
 
-/* All zeros takes all of the default metric. */
-typedef struct fk_selection {
+typedef enum fk_samples_kept {
+    FK_NO_SAMPLES,
+    FK_SAMPLES_FOR_TIMELINE, /* those that are close in time may be added up */
+    FK_ALL_SAMPLES,
+    FK_UNTIMED_SAMPLES, /* see fk_forget_times */
+} fk_samples_kept;
+
+/* What is known of a frame. Each level has all that the one before has. */
+typedef enum fk_detail {
+    FK_DETAIL_TEXT,
+    FK_DETAIL_LABELS, /* whether it is a thread or another label, rather than a function */
+    FK_DETAIL_FILES,  /* its module, file and kinds */
+    FK_DETAIL_LINES,  /* its line, address and linker name; and the samples' tags */
+} fk_detail;
+
+/* All zeros takes the counts of the default metric, and the frames' text. */
+typedef struct fk_request {
     const char *metric;
     fk_instant since, until;
     fk_patterns threads;
     bool by_thread;
-    unsigned keeps;
-    bool is_for_timeline;      /* the samples are kept only to be put in buckets */
-    bool treats_metrics_alike; /* the caller uses all, so no warning says which is the main one */
-} fk_selection;
 
-extern const fk_option fk_selection_option_table[];
+    fk_metrics_kept metrics;
+    fk_samples_kept samples;
+    fk_detail detail;
+} fk_request;
 
-static inline bool fk_selects_time(const fk_selection *selection)
+extern const fk_option fk_request_option_table[];
+
+static inline bool fk_selects_time(const fk_request *request)
 {
-    return selection->since.text || selection->until.text;
+    return request->since.text || request->until.text;
 }
 
-static inline bool fk_selects_threads(const fk_selection *selection)
+static inline bool fk_selects_threads(const fk_request *request)
 {
-    return selection->by_thread || fk_has_patterns(&selection->threads);
+    return request->by_thread || fk_has_patterns(&request->threads);
 }
 
-/* Whether `selection` asks for a metric of this name. Letter case does not matter. */
-bool fk_asks_for_metric(const fk_selection *selection, const char *name);
+/* Whether `request` asks for a metric of this name. Letter case does not matter. */
+bool fk_asks_for_metric(const fk_request *request, const char *name);
 
-/* Applies the selection to one file's profile, as its reader left it: makes the wanted metric the
+/* Applies the request to one file's profile, as its reader left it: makes the wanted metric the
  * main one, keeps the range of time, and frees what was not asked for. Threads were selected
  * while reading. The error does not name the file. */
-bool fk_select(fk_profile *profile, const fk_selection *selection, fk_log *log);
+bool fk_select(fk_profile *profile, const fk_request *request, fk_log *log);
 
 /* Fails, naming some that exist, if --only-thread has left out all the threads of `profile`. */
 bool fk_check_selected_threads(const fk_profile *profile, fk_log *log);
 
-void fk_selection_free(fk_selection *selection);
+void fk_request_free(fk_request *request);

@@ -39,7 +39,7 @@ enum { ONLY = 1, EXCLUDE = 2, FOCUS = 4, HIDE = 8 };
 
 typedef struct filter {
     const fk_shape_options *options;
-    unsigned char *matches; /* for each name, the options that it matches */
+    unsigned char *matches; /* for each of the profile's names, the options that it matches */
 } filter;
 
 /* A name matches as it is, or as it is shown. */
@@ -57,17 +57,23 @@ static unsigned char matches_of(const fk_shape_options *options, fk_text name)
 }
 
 /* The memo is all that the path has matched so far. */
-static fk_step filter_frame(const void *context, fk_profile *profile, fk_step at, fk_name name)
+static fk_step filter_frame(const void *context, fk_profile *profile, fk_step at, fk_name frame)
 {
     const filter *self = context;
     const fk_shape_options *options = self->options;
-    at.memo |= self->matches[name];
+    unsigned matches = self->matches[fk_frame_name(profile, frame)];
+    at.memo |= matches;
     bool is_before_focus = fk_has_patterns(&options->focus) && !(at.memo & FOCUS);
-    bool is_repeat = options->merge_recursion && at.node != FK_ROOT &&
-                     fk_tree_node(&profile->tree, at.node)->name == name;
-    bool is_dropped =
-        is_before_focus || is_repeat || self->matches[name] & HIDE || at.memo & EXCLUDE;
-    return is_dropped ? at : fk_keep_frame(NULL, profile, at, name);
+    if (is_before_focus || matches & HIDE || at.memo & EXCLUDE)
+        return at;
+
+    /* The inner call takes the place of the outer, since the cost is on the inner one's line. */
+    const fk_node *caller = fk_tree_node(&profile->tree, at.node);
+    if (options->merge_recursion &&
+        fk_frame_name(profile, caller->name) == fk_frame_name(profile, frame) &&
+        !fk_is_label(profile, caller->name))
+        at.node = caller->parent;
+    return fk_keep_frame(NULL, profile, at, frame);
 }
 
 static fk_node_id filter_stack(const void *context, fk_profile *profile, fk_step at)

@@ -1,5 +1,7 @@
 #include "profile/siblings.h"
 
+#include "core/hash.h"
+#include "core/map.h"
 #include "core/scan.h"
 
 /* Parts whose texts are the same up to `offset`, and are still to be sorted. */
@@ -67,6 +69,24 @@ static void sort_by_weight(fk_siblings *self)
     fk_sort_keyed(self->parts.items, self->parts.count);
 }
 
+/* Frames with the same text then have an order that does not depend on how they were read. */
+static void sort_by_location(fk_siblings *self)
+{
+    for (fk_keyed *part = self->parts.items; part < self->parts.items + self->parts.count; part++) {
+        fk_name frame = fk_tree_node(&self->profile->tree, FK_PART_NODE(part->item))->name;
+        fk_location at = fk_frame_location(self->profile, frame);
+        uint64_t numbers[] = {at.address, at.kinds, at.function.first_line,
+                              at.function.first_column};
+        fk_text facts[] = {FK_KEY(numbers), at.function.linker_name, at.function.file, at.module,
+                           at.build_id};
+        part->key = 0;
+        for (size_t i = 0; i < FK_COUNT_OF(facts); i++)
+            part->key = XXH3_64bits_withSeed(facts[i].data, facts[i].length, part->key);
+        part->key = (uint64_t)at.line << 40 ^ part->key >> 24;
+    }
+    fk_sort_keyed(self->parts.items, self->parts.count);
+}
+
 void fk_sort_siblings(fk_siblings *self, fk_node_id first)
 {
     const fk_tree *tree = &self->profile->tree;
@@ -81,6 +101,8 @@ void fk_sort_siblings(fk_siblings *self, fk_node_id first)
 
     if (!self->parts.count)
         return;
+    if (self->parts.count > 1 && fk_has_locations(self->profile))
+        sort_by_location(self);
     sort_by_text(self);
     if (self->order == FK_ORDER_WEIGHT)
         sort_by_weight(self);

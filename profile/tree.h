@@ -13,7 +13,7 @@ typedef uint32_t fk_node_id;
 #define FK_NO_STACK UINT32_MAX
 
 typedef struct fk_node {
-    fk_name name;
+    fk_name name; /* its frame: see profile/locations.h */
     fk_node_id parent;
     fk_node_id first_child;
     fk_node_id next_sibling;

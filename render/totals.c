@@ -2,8 +2,8 @@
 #include "core/option.h"
 #include "profile/functions.h"
 #include "profile/merge.h"
-#include "render/amount.h"
-#include "render/top.h"
+#include "render/report/amount.h"
+#include "render/report/top.h"
 
 /* One block of memory: rows, a row of zeros, and then the rows' strings. */
 typedef struct list {
@@ -90,7 +90,7 @@ fk_function_total *fk_list_functions(const fk_profile *profile, const char *cons
     if (!fk_set_options(option_table, &chosen, options, log))
         return NULL;
     fk_profile *bare = fk_profile_copy(profile);
-    fk_drop_marks(bare);
+    fk_reduce_to_functions(bare);
     const fk_column *column = find_column(bare, &chosen, log);
     fk_function_total *rows = NULL;
     if (column) {

@@ -3,6 +3,7 @@
  * they are first needed. Units go by their own ranges, since clang writes no .debug_aranges. */
 #include "symbols/inlines.h"
 
+#include "core/map.h"
 #include "symbols/ranges.h"
 #include "symbols/scopes.h"
 
@@ -22,6 +23,8 @@ struct fk_inlines {
     Dwarf *dwarf;
     bool wants_lines;
     fk_ranges units;
+    fk_map paths; /* of fk_text: a relative path made whole, by libdw's pointer to it */
+    fk_arena texts;
     FK_ARRAY(scope) scopes;
     FK_ARRAY(size_t) path; /* the scopes that hold the last address, from its unit on */
 };
@@ -72,6 +75,8 @@ void fk_inlines_close(fk_inlines *inlines)
     fk_ranges_free(&inlines->units);
     free(inlines->scopes.items);
     free(inlines->path.items);
+    fk_map_free(&inlines->paths);
+    fk_arena_free(&inlines->texts);
     fk_dwarf_close(inlines->dwarf);
     free(inlines);
 }
@@ -154,6 +159,36 @@ static void place_caller(fk_call *call, Dwarf_Die *unit, Dwarf_Die *callee)
             (fk_call){call->name, fk_text_of(file), (uint32_t)number_in(callee, DW_AT_call_line)};
 }
 
+/* A relative path counts from the folder in which its unit was compiled. */
+static fk_text whole_path(fk_inlines *self, Dwarf_Die *unit, fk_text file)
+{
+    if (!file.length || fk_starts_with(file, "/"))
+        return file;
+    fk_text *whole = FK_MAP_ENTRY(&self->paths, FK_KEY(file.data), fk_text);
+    if (whole->data)
+        return *whole;
+
+    Dwarf_Attribute value;
+    const char *folder = fk_dw->dwarf_formstring(fk_dw->dwarf_attr(unit, DW_AT_comp_dir, &value));
+    fk_buffer path = {0};
+    if (folder && folder[0] == '/')
+        fk_put_format(&path, "%s/", folder);
+    fk_take_prefix(&file, path.length ? "./" : "");
+    fk_put(&path, file);
+    *whole = fk_arena_copy(&self->texts, fk_buffer_text(&path));
+    fk_buffer_free(&path);
+    return *whole;
+}
+
+static uint32_t first_line_in(Dwarf_Die *function, fk_text file)
+{
+    const char *declared_in = file.length ? fk_dw->dwarf_decl_file(function) : NULL;
+    int line;
+    return declared_in && fk_is(file, declared_in) && fk_dw->dwarf_decl_line(function, &line) == 0
+               ? (uint32_t)line
+               : 0;
+}
+
 static void find_path(fk_inlines *self, uint64_t address)
 {
     self->path.count = 0;
@@ -177,6 +212,8 @@ void fk_inlines_at(fk_inlines *inlines, uint64_t address, fk_calls *calls)
             place_address(&call, &scopes[path[0]].die, address);
         else if (inlines->wants_lines)
             place_caller(&call, &scopes[path[0]].die, &scopes[path[depth + 1]].die);
+        call.first_line = first_line_in(&scopes[path[depth]].die, call.file);
+        call.file = whole_path(inlines, &scopes[path[0]].die, call.file);
         FK_PUSH(*calls, call);
     }
 }

@@ -9,6 +9,7 @@ typedef struct fk_call {
     fk_text name; /* mangled, if the file has it so */
     fk_text file; /* empty, and the line 0, if unknown or not asked for */
     uint32_t line;
+    uint32_t first_line; /* of the function, if it is declared in that file */
 } fk_call;
 
 /* Innermost first. The last is the real function, into which the others were inlined. */

@@ -7,10 +7,12 @@
 
 enum { LZMA_OK = 0, LZMA_BUF_ERROR = 10, MAX_SIZE = 256 << 20 };
 
+int lzma_stream_buffer_decode(uint64_t *memory_limit, uint32_t flags, const void *allocator,
+                              const char *in, size_t *in_position, size_t in_size, char *out,
+                              size_t *out_position, size_t out_size);
+
 static struct {
-    int (*lzma_stream_buffer_decode)(uint64_t *memory_limit, uint32_t flags, const void *allocator,
-                                     const char *in, size_t *in_position, size_t in_size, char *out,
-                                     size_t *out_position, size_t out_size);
+    FK_IMPORT_FIELD(lzma_stream_buffer_decode)
 } imported;
 
 static void load_lzma(void)

@@ -86,11 +86,15 @@ fk_module *fk_symbolizer_module(fk_symbolizer *symbolizer, fk_text path, fk_text
     fk_put(&key, build_id);
     fk_module *module = FK_TABLE_ENTRY(&symbolizer->modules, fk_buffer_text(&key), fk_module);
     fk_buffer_free(&key);
-    if (!module->symbolizer)
-        *module = (fk_module){.path = fk_head(fk_table_key(module), path.length),
-                              .build_id = fk_tail(fk_table_key(module), path.length + 1),
-                              .symbolizer = symbolizer,
-                              .names = fk_alloc_zeroed(1, sizeof(module_names))};
+    if (module->symbolizer)
+        return module;
+
+    *module = (fk_module){.path = fk_head(fk_table_key(module), path.length),
+                          .build_id = fk_tail(fk_table_key(module), path.length + 1),
+                          .symbolizer = symbolizer,
+                          .names = fk_alloc_zeroed(1, sizeof(module_names))};
+    for (size_t i = 0; i < FK_MIN(build_id.length, sizeof module->build_id_in_hex / 2); i++)
+        snprintf(module->build_id_in_hex + 2 * i, 3, "%02x", (unsigned char)build_id.data[i]);
     return module;
 }
 
@@ -303,6 +307,20 @@ void fk_put_function(fk_buffer *out, const fk_place_in_code *place, size_t numbe
         fk_put(out, name.length ? name : FK_TEXT("??"));
     if (place->symbol.is_stub)
         fk_put_string(out, "@plt");
+}
+
+fk_location fk_call_location(const fk_module *module, const fk_place_in_code *place, size_t number)
+{
+    fk_call call =
+        place->calls.count ? place->calls.items[number] : (fk_call){FK_TEXT(""), FK_TEXT("")};
+    bool is_inlined = number + 1 < place->calls.count;
+    /* The real function goes by its symbol: "malloc" is "__GI___libc_malloc" in DWARF. */
+    fk_text symbol = is_inlined || !place->symbol.name.length ? call.name : place->symbol.name;
+    return (fk_location){{FK_TEXT(""), symbol, call.file, call.first_line},
+                         call.line,
+                         is_inlined ? FK_INLINED : 0,
+                         module->path,
+                         fk_text_of(module->build_id_in_hex)};
 }
 
 bool fk_symbolizer_report(const fk_symbolizer *symbolizer, fk_log *log)

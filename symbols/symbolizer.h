@@ -6,6 +6,7 @@
 #pragma once
 
 #include "core/option.h"
+#include "names/location.h"
 #include "symbols/elf_symbols.h"
 #include "symbols/inlines.h"
 
@@ -42,7 +43,8 @@ void fk_symbolizer_free(fk_symbolizer *symbolizer);
 typedef struct fk_module {
     fk_text path;     /* as the process knew it; followed by a NUL */
     fk_text build_id; /* its bytes, or nothing */
-    bool is_program;  /* set this to let a --binary that fits no other module stand for it */
+    char build_id_in_hex[65];
+    bool is_program; /* set this to let a --binary that fits no other module stand for it */
 
     /* Set by fk_module_open. */
     bool was_tried;
@@ -85,6 +87,10 @@ bool fk_module_find_symbol(fk_module *module, fk_text name, uint64_t *address);
 /* Appends a call's name as addr2line would give it: demangled, with its parameters. `number`
  * counts from the innermost; without calls, number 0 is the symbol. */
 void fk_put_function(fk_buffer *out, const fk_place_in_code *place, size_t number);
+
+/* What is known of the same call, for a naming policy: all but its name and its address. It is
+ * valid for as long as the place. */
+fk_location fk_call_location(const fk_module *module, const fk_place_in_code *place, size_t number);
 
 /* After the last question: fails if an --addr2line did not work, and warns if inlined calls are
  * missing for want of both libdw and addr2line. */

@@ -29,7 +29,8 @@ foreach(source IN LISTS unit_tests)
   add_test(NAME unit/${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
-add_test(NAME layout COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layout)
+add_test(NAME layout COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layout $<TARGET_OBJECTS:flamekit> $<TARGET_OBJECTS:commands>
+         COMMAND_EXPAND_LISTS)
 add_test(NAME manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.py ${PROJECT_BINARY_DIR}/bin)
 
 # A locale with a decimal comma and its own idea of letter case, kept in the build tree.
@@ -52,6 +53,7 @@ if(FLAMEKIT_SANITIZE)
   list(FILTER case_files EXCLUDE REGEX "/limits\\.cases$")
 endif()
 set(case_environment "PATH=${PROJECT_BINARY_DIR}/bin:$ENV{PATH}" LC_ALL=C
+                     BASH_ENV=${CMAKE_CURRENT_SOURCE_DIR}/cli/prelude.sh
                      BUILT=${CMAKE_CURRENT_BINARY_DIR} SOURCE=${PROJECT_SOURCE_DIR}
                      OLD_NAMES=${PROJECT_BINARY_DIR}/FlameGraph
                      PERF_DATA=${PROJECT_SOURCE_DIR}/fixtures/perf-data

@@ -112,12 +112,16 @@ static bool add_run(fk_runs *runs, const check_arguments *arguments, size_t numb
 static bool load(fk_runs *runs, check_arguments *arguments, fk_log *log)
 {
     fk_load_options *load = &arguments->common.load;
-    load->selection.keeps |= FK_KEEP_METRICS | FK_KEEP_SAMPLES | FK_KEEP_ORIGINS;
+    load->request.metrics = FK_OTHER_METRICS_TOO;
+    load->request.samples = FK_ALL_SAMPLES;
+    load->request.detail = FK_DETAIL_FILES;
     load->allows_two_counts = true;
     warn_of_repeats(arguments, log);
     bool ok = true;
     for (size_t i = 0; ok && i < arguments->common.paths.count; i++)
         ok = add_run(runs, arguments, i, log);
+    if (ok)
+        fk_runs_finish(runs);
     return ok;
 }
 
@@ -140,11 +144,11 @@ static bool draw(const fk_verdict *verdict, const cli_arguments *arguments, fk_l
     return cli_output_close(ok, log);
 }
 
-static bool report(const fk_verdict *verdict, const check_arguments *arguments, fk_log *log)
+static bool print_verdict(const fk_verdict *verdict, const check_arguments *arguments, fk_log *log)
 {
     cli_progress_stop();
-    fk_page page = cli_page(&arguments->style, cli_output_open(NULL, log));
-    fk_put_verdict(&page, verdict, cli_rows(&arguments->style, arguments->rows));
+    fk_report report = cli_report(&arguments->style, cli_output_open(NULL, log));
+    fk_put_verdict(&report, verdict, cli_rows(&arguments->style, arguments->rows));
     return cli_output_close(true, log);
 }
 
@@ -172,7 +176,8 @@ static int run(cli_arguments *common, fk_log *log)
     fk_verdict verdict = {0};
     bool ok = check_arguments_fit(arguments, log) && load(&runs, arguments, log) &&
               fk_check_runs(&verdict, &runs, &arguments->check, log) &&
-              report(&verdict, arguments, log) && (!common->output || draw(&verdict, common, log));
+              print_verdict(&verdict, arguments, log) &&
+              (!common->output || draw(&verdict, common, log));
     fk_verdict_free(&verdict);
     fk_runs_free(&runs);
     return !ok ? CLI_ERROR : verdict.is_regression ? CLI_CHECK_FAILED : CLI_SUCCESS;

@@ -1,7 +1,9 @@
 #include "cli/console.h"
 #include "cli/flamekit/subcommands.h"
 #include "cli/load.h"
-#include "render/writers.h"
+#include "profile/edit.h"
+#include "profile/functions.h"
+#include "render/export/writers.h"
 
 typedef struct export_arguments {
     cli_arguments common;
@@ -34,11 +36,21 @@ static bool check(const export_arguments *arguments, fk_log *log)
 static bool load(fk_profile *profile, cli_arguments *arguments, const fk_writer *writer,
                  fk_log *log)
 {
-    arguments->load.selection.keeps |= writer->keeps;
-    arguments->load.selection.treats_metrics_alike = writer->keeps & FK_KEEP_METRICS;
+    fk_request *request = &arguments->load.request;
+    request->detail = writer->detail;
+    if (writer->detail == FK_DETAIL_LINES) {
+        request->metrics = FK_ALL_METRICS;
+        request->samples = arguments->paths.count > 1 ? FK_UNTIMED_SAMPLES : FK_ALL_SAMPLES;
+    }
     arguments->load.allows_two_counts = true;
-    return writer->is_like_input ? cli_load(profile, arguments, log) == FK_LOADED
-                                 : cli_load_counts(profile, arguments, log);
+    if (!(writer->is_like_input ? cli_load(profile, arguments, log) == FK_LOADED
+                                : cli_load_counts(profile, arguments, log)))
+        return false;
+    if (writer->detail == FK_DETAIL_LABELS)
+        fk_reduce_to_functions(profile);
+    else if (writer->detail == FK_DETAIL_TEXT)
+        fk_drop_locations(profile);
+    return true;
 }
 
 static void set_defaults(cli_arguments *common)
@@ -57,6 +69,7 @@ static int run(cli_arguments *common, fk_log *log)
     fk_buffer inputs = {0};
     bool ok = load(profile, common, writer, log);
     cli_put_inputs(&inputs, common);
+    arguments->export.is_by_thread = common->load.request.by_thread;
     if (!arguments->export.title)
         arguments->export.title = fk_buffer_string(&inputs);
     if (ok)
@@ -72,8 +85,9 @@ cli_command cli_export(void)
         .name = "flamekit export",
         .summary = "convert a profile to pprof, speedscope, dot or folded text",
         .operands = "--as FORMAT [FILE]...",
-        .description = "Writes a profile for another tool. pprof keeps all the metrics, and the "
-                       "others one. dot is a call graph, for Graphviz to draw. The files are "
+        .description = "Writes a profile to keep, or for another tool. pprof keeps everything, and "
+                       "needs no binaries to be read again; the others keep one metric. dot is a "
+                       "call graph, for Graphviz to draw. The files are "
                        "summed; without any, standard input is read.",
         .example = "flamekit export --as pprof heaptrack.server.1234.zst -o heap.pprof\n"
                    "flamekit export --as speedscope app.jfr -o app.speedscope.json\n"

@@ -1,10 +1,11 @@
-#include "render/info.h"
+#include "render/report/info.h"
 
 #include "cli/console.h"
 #include "cli/flamekit/style.h"
 #include "cli/flamekit/subcommands.h"
 #include "cli/load.h"
 #include "cli/progress.h"
+#include "profile/edit.h"
 
 typedef struct info_arguments {
     cli_arguments common;
@@ -22,32 +23,19 @@ static const fk_option options[] = {
 
 static const cli_section sections[] = {{"Most used", "metric top json"}, {0}};
 
-static void note_warning(void *warnings, const char *message)
+static bool load(fk_profile *profile, cli_arguments *arguments, fk_log *log)
 {
-    fk_put_format(warnings, "%s\n", message);
-}
-
-/* The loader's warnings are part of the result. If it fails, they are said as usual. */
-static bool load(fk_profile *profile, cli_arguments *arguments, fk_buffer *warnings, fk_log *log)
-{
-    fk_log noting = {.warn = note_warning, .context = warnings};
-    arguments->load.selection.keeps |= FK_KEEP_METRICS | FK_KEEP_SAMPLES | FK_KEEP_ORIGINS;
-    arguments->load.selection.treats_metrics_alike = true;
-    arguments->load.allows_two_counts = true;
-    cli_warn_if_reading_terminal(arguments, log);
-    bool ok = fk_load(profile, arguments->paths.items, arguments->paths.count, &arguments->load,
-                      &noting) == FK_LOADED;
+    arguments->load.request.metrics = FK_ALL_METRICS;
+    arguments->load.request.samples = FK_ALL_SAMPLES;
+    arguments->load.allows_two_counts = arguments->load.reports_health = true;
+    if (cli_load(profile, arguments, log) != FK_LOADED)
+        return false;
     cli_progress_stop();
     if (profile->is_differential)
-        fk_warn(&noting,
-                "its lines end in two counts, before and after; the total is of the second");
-    if (ok && profile->format)
-        return true;
-    for (fk_text rest = fk_buffer_text(warnings); rest.length;) {
-        fk_text line = fk_take_line(&rest);
-        fk_warn(log, "%.*s", FK_SHOW(line));
-    }
-    return fk_fail(log, "%s", ok ? "there is nothing to describe" : noting.error);
+        fk_warn(log, "its lines end in two counts, before and after; the total is of the second");
+    fk_drop_locations(profile);
+    fk_table_sort(&profile->counters);
+    return profile->format[0] || fk_fail(log, "there is nothing to describe");
 }
 
 static void set_defaults(cli_arguments *common)
@@ -63,14 +51,10 @@ static int run(cli_arguments *common, fk_log *log)
     if (!output)
         return CLI_ERROR;
     fk_profile *profile = fk_profile_new();
-    fk_buffer warnings = {0};
-    bool ok = load(profile, common, &warnings, log);
-    fk_page page = cli_page(&arguments->style, output);
-    fk_table_sort(&profile->counters);
+    bool ok = load(profile, common, log);
+    fk_report report = cli_report(&arguments->style, output);
     if (ok)
-        fk_put_info(&page, profile,
-                    &(fk_info_options){(size_t)arguments->threads, fk_buffer_text(&warnings)});
-    fk_buffer_free(&warnings);
+        fk_put_info(&report, profile, (size_t)arguments->threads, common->paths.count > 1);
     fk_profile_free(profile);
     return cli_output_close(ok, log) ? CLI_SUCCESS : CLI_ERROR;
 }

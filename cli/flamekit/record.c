@@ -4,9 +4,9 @@
 #include "cli/progress.h"
 #include "cli/record/session.h"
 #include "profile/edit.h"
-#include "render/amount.h"
+#include "render/report/amount.h"
+#include "render/report/top.h"
 #include "render/svg/render.h"
-#include "render/top.h"
 
 #include <sys/stat.h>
 #include <unistd.h>
@@ -25,7 +25,7 @@ typedef struct record_arguments {
 static bool parse_duration(const fk_option *option, const char *value, void *field, fk_log *log)
 {
     const fk_instant *duration = field;
-    const fk_option *until = fk_find_option(fk_selection_option_table, FK_TEXT("until"));
+    const fk_option *until = fk_find_option(fk_request_option_table, FK_TEXT("until"));
     return (until->parse(option, value, field, log) && !duration->is_percent && duration->amount) ||
            fk_refuse_value(option, value, "a time, such as 10, 10s or 500ms", log);
 }
@@ -75,7 +75,7 @@ static bool check(const record_arguments *arguments, fk_log *log)
 static void complete_plan(record_arguments *arguments)
 {
     cli_plan *plan = &arguments->plan;
-    fk_selection *selection = &arguments->common.load.selection;
+    fk_request *request = &arguments->common.load.request;
     plan->profiler = arguments->memory    ? &cli_memory_profiler
                      : arguments->off_cpu ? &cli_off_cpu_profiler
                                           : &cli_cpu_profiler;
@@ -83,11 +83,11 @@ static void complete_plan(record_arguments *arguments)
     FK_PUSH(arguments->common.paths, NULL);
     plan->command = plan->pid ? NULL : arguments->common.paths.items;
 
-    selection->metric = selection->metric ? selection->metric : plan->profiler->metric;
-    selection->keeps |= FK_KEEP_ORIGINS | FK_KEEP_SAMPLES;
-    selection->keeps |= arguments->memory && !arguments->render.flamechart ? FK_KEEP_METRICS : 0;
-    selection->is_for_timeline = !arguments->render.flamechart;
-    selection->treats_metrics_alike = true;
+    request->metric = request->metric ? request->metric : plan->profiler->metric;
+    request->metrics =
+        arguments->memory && !arguments->render.flamechart ? FK_ALL_METRICS : FK_MAIN_METRIC;
+    request->samples = FK_SAMPLES_FOR_TIMELINE;
+    request->detail = FK_DETAIL_FILES;
     arguments->render.compat = arguments->common.load.compat;
     arguments->render.threads = arguments->common.load.threads;
 }
@@ -127,31 +127,32 @@ static bool draw(fk_profile *profile, const record_arguments *arguments, const c
     return cli_output_close(ok, log);
 }
 
-static void put_hot_spots(const fk_page *page, const fk_profile *profile, const fk_metric *metric,
+static void put_hot_spots(fk_report *report, const fk_profile *profile, const fk_metric *metric,
                           size_t rows)
 {
     fk_buffer words = {0};
     fk_put_metric_total(&words, metric);
     fk_put_string(&words, ", with libraries charged to their callers");
-    fk_put_gap(page);
-    fk_put_heading(page, fk_buffer_string(&words));
-    fk_put_hot_spots(page, profile, metric, rows);
+    fk_put_gap(report);
+    fk_put_heading(report, &words);
+    fk_put_hot_spots(report, profile, metric, rows);
     fk_buffer_free(&words);
 }
 
 static void summarise(fk_profile *profile, const record_arguments *arguments)
 {
     fk_output output = {.file = stderr, .name = "standard error"};
-    fk_page page = cli_page(&(cli_style){0}, &output);
+    fk_report report = cli_report(&(cli_style){0}, &output);
     fk_keep_own_code(profile, &arguments->common.load.shape.own_code_rules);
+    fk_reduce_to_functions(profile);
     for (size_t i = 0; i < profile->metrics.count; i++) {
         const fk_metric *metric = &profile->metrics.items[i];
-        bool is_wanted = i == 0 || (!arguments->common.load.selection.metric &&
+        bool is_wanted = i == 0 || (!arguments->common.load.request.metric &&
                                     strcmp(metric->info.name, "leaked") == 0);
         if (is_wanted && metric->column.total)
-            put_hot_spots(&page, profile, metric, (size_t)arguments->top);
+            put_hot_spots(&report, profile, metric, (size_t)arguments->top);
     }
-    fk_put_gap(&page);
+    fk_put_gap(&report);
     fk_output_finish(&output, &(fk_log){0});
 }
 
@@ -178,8 +179,8 @@ static void warn_of_unseen_memory(const fk_profile *profile, const cli_session *
     }
 }
 
-static void report(fk_profile *profile, const record_arguments *arguments,
-                   const cli_session *session, fk_log *log)
+static void conclude(fk_profile *profile, const record_arguments *arguments,
+                     const cli_session *session, fk_log *log)
 {
     const char *kept = arguments->plan.path;
     const fk_load_options *load = &arguments->common.load;
@@ -216,7 +217,7 @@ static int run(cli_arguments *common, fk_log *log)
     cli_progress_stop();
     bool is_spared = !ok && session.has_run && access(session.path.data, F_OK) == 0;
     if (ok)
-        report(profile, arguments, &session, log);
+        conclude(profile, arguments, &session, log);
     else
         cli_say(log->error);
     if (is_spared) {

@@ -42,12 +42,12 @@ static size_t width_of(int fd)
     return ioctl(fd, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80;
 }
 
-fk_page cli_page(const cli_style *style, fk_output *output)
+fk_report cli_report(const cli_style *style, fk_output *output)
 {
     int fd = fileno(output->file);
     if (style->json || style->markdown)
-        return (fk_page){output, style->json ? FK_AS_JSON : FK_AS_MARKDOWN};
-    return (fk_page){output, FK_AS_TEXT, style->columns ? (size_t)style->columns : width_of(fd),
-                     isatty(fd) && !variable("NO_COLOR").length &&
-                         !fk_is(variable("TERM"), "dumb")};
+        return (fk_report){output, style->json ? FK_AS_JSON : FK_AS_MARKDOWN};
+    return (fk_report){output, FK_AS_TEXT, style->columns ? (size_t)style->columns : width_of(fd),
+                       isatty(fd) && !variable("NO_COLOR").length &&
+                           !fk_is(variable("TERM"), "dumb")};
 }

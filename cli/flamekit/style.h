@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/option.h"
-#include "render/page.h"
+#include "render/report/report.h"
 
 typedef struct cli_style {
     bool json, markdown;
@@ -18,5 +18,5 @@ bool cli_check_style(const cli_style *style, fk_log *log);
  * not given. */
 size_t cli_rows(const cli_style *style, long given);
 
-/* Suits the page to the terminal, if `output` is one. */
-fk_page cli_page(const cli_style *style, fk_output *output);
+/* Suits the report to the terminal, if `output` is one. */
+fk_report cli_report(const cli_style *style, fk_output *output);

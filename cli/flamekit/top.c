@@ -1,10 +1,13 @@
-#include "render/top.h"
+#include "render/report/top.h"
 
 #include "cli/console.h"
 #include "cli/flamekit/style.h"
 #include "cli/flamekit/subcommands.h"
 #include "cli/load.h"
-#include "render/amount.h"
+#include "collapse/formats.h"
+#include "profile/edit.h"
+#include "render/report/amount.h"
+#include "render/report/lines.h"
 
 enum { CANDIDATES_SHOWN = 10 };
 
@@ -12,13 +15,20 @@ typedef struct top_arguments {
     cli_arguments common;
     cli_style style;
     fk_top_options top;
-    const char *callers, *callees;
+    const char *callers, *callees, *source;
+    bool lists_lines;
+    fk_strings source_folders;
     long rows; /* negative if not given */
 } top_arguments;
 
 #define FIELD(name) offsetof(top_arguments, name)
 
 static const fk_option options[] = {
+    {"lines", FK_FLAG, FIELD(lists_lines), NULL, "list lines of source, in place of functions"},
+    {"source", FK_STRING, FIELD(source), "NAME",
+     "show this function's source, with each line's cost"},
+    {"source-dir", FK_STRINGS, FIELD(source_folders), "DIR",
+     "also look for source files in this folder; may be repeated"},
     {"callers", FK_STRING, FIELD(callers), "NAME",
      "show where this function's cost comes from; part of its name will do"},
     {"callees", FK_STRING, FIELD(callees), "NAME", "show where this function's cost goes"},
@@ -33,7 +43,7 @@ static const fk_option options[] = {
 };
 
 static const cli_section sections[] = {
-    {"Most used", "own-code callers callees tree metric top"},
+    {"Most used", "own-code lines source callers tree metric"},
     {0},
 };
 
@@ -50,27 +60,102 @@ static void list_candidates(const fk_profile *profile, const fk_top_list *top_li
     fk_buffer_free(&line);
 }
 
+static bool refuse_name(const fk_profile *profile, const fk_top_list *matches, const char *part,
+                        fk_log *log)
+{
+    size_t count = matches->rows.count;
+    if (!count)
+        return fk_fail(log, "no function has \"%s\" in its name", part);
+    list_candidates(profile, matches);
+    return fk_fail(log, "\"%s\" is in the names of %zu functions%s; give more of the one you mean",
+                   part, count, count > CANDIDATES_SHOWN ? ", of which those cost most" : "");
+}
+
 /* Sets `name` to that of the one function that `part`, if it was given, means. */
 static bool find_function(const fk_profile *profile, const char *part, fk_text *name, fk_log *log)
 {
     if (!part)
         return true;
-    fk_top_list top_list = fk_rank_by_cost(profile, &fk_main_metric(profile)->column, true);
-    fk_keep_matches(&top_list, part);
-    size_t count = top_list.rows.count;
-    if (count == 1) {
+    fk_top_list matches = fk_rank_by_cost(profile, &fk_main_metric(profile)->column, true);
+    fk_keep_matches(&matches, part);
+    bool is_found = matches.rows.count == 1 || refuse_name(profile, &matches, part, log);
+    if (is_found)
         *name = fk_name_text(&profile->names,
-                             fk_names_find(&profile->names, top_list.rows.items[0].name));
-    } else if (count) {
-        list_candidates(profile, &top_list);
-        fk_set_error(log,
-                     "\"%s\" is in the names of %zu functions%s; give more of the one you mean",
-                     part, count, count > CANDIDATES_SHOWN ? ", of which those cost most" : "");
-    } else {
-        fk_set_error(log, "no function has \"%s\" in its name", part);
-    }
-    fk_top_list_free(&top_list);
-    return count == 1;
+                             fk_names_find(&profile->names, matches.rows.items[0].name));
+    fk_top_list_free(&matches);
+    return is_found;
+}
+
+static bool put_functions(fk_report *report, fk_profile *profile, top_arguments *arguments,
+                          fk_log *log)
+{
+    fk_top_options *top = &arguments->top;
+    fk_merge_locations(profile);
+    bool ok = find_function(profile, arguments->callers, &top->callers, log) &&
+              find_function(profile, arguments->callees, &top->callees, log);
+    if (ok)
+        fk_put_top(report, profile, top);
+    return ok;
+}
+
+static bool put_source(fk_report *report, const fk_profile *profile, const top_arguments *arguments,
+                       fk_log *log)
+{
+    fk_top_list matches = fk_rank_by_cost(profile, &fk_main_metric(profile)->column, true);
+    bool ok = fk_keep_family(&matches, arguments->source) ||
+              refuse_name(profile, &matches, arguments->source, log);
+
+    fk_source_files files = {0};
+    for (size_t i = 0; ok && i < arguments->source_folders.count; i++)
+        ok = fk_add_source_folder(&files, arguments->source_folders.items[i], log) ||
+             fk_fail(log, "--source-dir %s", log->error);
+    if (ok)
+        fk_put_source(report, profile, &matches, &files, arguments->top.rows);
+    fk_source_files_free(&files);
+    fk_top_list_free(&matches);
+    return ok;
+}
+
+static bool refuse_for_want_of_lines(const fk_profile *profile, const cli_arguments *arguments,
+                                     fk_log *log)
+{
+    const fk_format_row *row = fk_find_format(profile->format);
+    const char *advice = row ? row->format->how_to_get_lines : NULL;
+    fk_buffer inputs = {0};
+    cli_put_inputs(&inputs, arguments);
+    fk_set_error(log, "%s: it has no source lines%s; %s", fk_buffer_string(&inputs),
+                 fk_wants_own_code(&arguments->load.shape) ? " in your own code" : "",
+                 advice ? advice
+                        : "build with debug information (-g), record with flamekit record --keep "
+                          "FILE, and give that file");
+    fk_buffer_free(&inputs);
+    return false;
+}
+
+static bool put_lines(fk_report *report, const fk_profile *profile, const top_arguments *arguments,
+                      fk_log *log)
+{
+    if (fk_total(profile) && !fk_has_lines(profile))
+        return refuse_for_want_of_lines(profile, &arguments->common, log);
+    if (arguments->source)
+        return put_source(report, profile, arguments, log);
+    fk_put_lines(report, profile, &arguments->top);
+    return true;
+}
+
+static bool check(const top_arguments *arguments, fk_log *log)
+{
+    bool has_calls = arguments->callers || arguments->callees || arguments->top.is_tree;
+    if (arguments->lists_lines + (arguments->source != NULL) + has_calls > 1)
+        return fk_fail(
+            log,
+            "--lines and --source go neither together, nor with --tree, --callers or --callees");
+    return cli_check_style(&arguments->style, log);
+}
+
+static void release(cli_arguments *common)
+{
+    free(((top_arguments *)common)->source_folders.items);
 }
 
 static void set_defaults(cli_arguments *common)
@@ -82,20 +167,19 @@ static void set_defaults(cli_arguments *common)
 static int run(cli_arguments *common, fk_log *log)
 {
     top_arguments *arguments = (top_arguments *)common;
-    fk_top_options *top = &arguments->top;
-    fk_output *output =
-        cli_check_style(&arguments->style, log) ? cli_output_open(common->output, log) : NULL;
+    fk_output *output = check(arguments, log) ? cli_output_open(common->output, log) : NULL;
     if (!output)
         return CLI_ERROR;
-    top->rows = cli_rows(&arguments->style, arguments->rows);
+
+    bool wants_lines = arguments->lists_lines || arguments->source;
+    common->load.request.detail = wants_lines ? FK_DETAIL_LINES : FK_DETAIL_LABELS;
+    arguments->top.rows = cli_rows(&arguments->style, arguments->rows);
     fk_profile *profile = fk_profile_new();
+    fk_report report = cli_report(&arguments->style, output);
     bool ok = cli_load_counts(profile, common, log);
-    fk_drop_marks(profile);
-    ok = ok && find_function(profile, arguments->callers, &top->callers, log) &&
-         find_function(profile, arguments->callees, &top->callees, log);
-    fk_page page = cli_page(&arguments->style, output);
-    if (ok)
-        fk_put_top(&page, profile, top);
+    fk_name_by_function(profile);
+    ok = ok && (wants_lines ? put_lines(&report, profile, arguments, log)
+                            : put_functions(&report, profile, arguments, log));
     fk_profile_free(profile);
     return cli_output_close(ok, log) ? CLI_SUCCESS : CLI_ERROR;
 }
@@ -104,18 +188,19 @@ cli_command cli_top(void)
 {
     cli_command command = {
         .name = "flamekit top",
-        .summary = "list the functions that cost most, or their callers and callees",
+        .summary = "list the functions or lines that cost most, or a function's callers or source",
         .operands = "[FILE]...",
         .description = "Lists functions by what they cost themselves, and in total with all that "
                        "they call. Recursion counts once. The files are summed; without any, "
                        "standard input is read.",
         .example = "flamekit top perf.data\n"
-                   "flamekit top --own-code --metric leaked heaptrack.server.1234.zst\n"
+                   "flamekit top --own-code --lines --metric leaked heaptrack.server.1234.zst\n"
                    "flamekit top --callers memcpy perf.data\n"
-                   "flamekit top --tree --only-thread worker app.jfr",
+                   "flamekit top --source parse --source-dir src app.jfr",
         .sections = sections,
         .arguments_size = sizeof(top_arguments),
         .set_defaults = set_defaults,
+        .release = release,
         .run = run,
     };
     FK_PUSH(command.groups, (cli_group){"Showing", options});

@@ -1,5 +1,5 @@
 #include "cli/manual/manual.h"
-#include "collapse/format.h"
+#include "collapse/formats.h"
 #include "core/map.h"
 #include "render/svg/palette.h"
 

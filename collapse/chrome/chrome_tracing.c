@@ -7,7 +7,7 @@
 
 typedef struct chrome_state {
     bool counters;
-    fk_table maxima; /* for those, over all files */
+    fk_table maxima; /* of those */
 } chrome_state;
 
 /* A label is FK_EMPTY_NAME until the trace gives one. */
@@ -49,7 +49,7 @@ static fk_name frame_name(fk_reader *reader, const char *prefix, fk_text text)
     fk_buffer *name = fk_cleared(&reader->scratch);
     fk_put_string(name, prefix);
     fk_trace_put_on_one_line(name, text);
-    return fk_frame_name(&reader->stacks, fk_buffer_text(name));
+    return fk_text_frame(&reader->stacks, fk_buffer_text(name));
 }
 
 static process *process_of(chrome_reader *self, const trace_event *event)
@@ -159,8 +159,9 @@ static void on_event(void *context, const trace_event *event)
     chrome_reader *self = context;
     self->reader->records++;
     if (self->state->counters || (event->phase == 'C' && fk_wants_times(&self->reader->stacks)))
-        fk_trace_add_counters(self->reader, event,
-                              self->state->counters ? self->reader->file_state : NULL);
+        fk_trace_add_counters(
+            self->reader, event,
+            self->state->counters ? &((chrome_state *)self->reader->file_state)->maxima : NULL);
     else if (event->phase == 'B' || event->phase == 'E' || event->phase == 'X')
         add_mark(self, event);
     else if (event->phase == 'M')
@@ -179,27 +180,13 @@ static void on_stack_frames(void *context)
     fk_trace_read_frames(&self->frames, self->reader, &self->json);
 }
 
-static fk_node_id base_of(fk_reader *reader, const thread *owner)
+static void enter_thread(fk_builder *stacks, const thread *owner)
 {
-    fk_builder *stacks = &reader->stacks;
-    if (!stacks->selection->by_thread && !stacks->profile->is_timeline)
-        return FK_ROOT;
-    const process *parent = owner->process;
-    size_t first = stacks->frames.count;
-    fk_push_name(stacks, owner->label ? owner->label : frame_name(reader, "tid ", id_of(owner)));
-    fk_push_name(stacks,
-                 parent->label ? parent->label : frame_name(reader, "pid ", fk_table_key(parent)));
-    fk_note_origin(stacks, first, (fk_origin){.is_heading = true});
-    return fk_take_frames(stacks, FK_ROOT);
-}
-
-/* Makes it the builder's thread, and gives the node that its stacks go on. */
-static fk_node_id enter_thread(fk_reader *reader, const thread *owner)
-{
-    fk_builder *stacks = &reader->stacks;
+    const fk_profile *profile = stacks->profile;
     stacks->thread =
-        fk_find_thread(stacks, id_of(owner), fk_name_text(&stacks->profile->names, owner->label));
-    return base_of(reader, owner);
+        fk_find_thread(stacks, (fk_thread){id_of(owner), fk_frame_text(profile, owner->label),
+                                           fk_table_key(owner->process),
+                                           fk_frame_text(profile, owner->process->label)});
 }
 
 static const fk_metric_info self_time = {
@@ -210,8 +197,9 @@ static void fold_spans(chrome_reader *self, thread *owner)
     fk_reader *reader = self->reader;
     uint64_t added = reader->stacks.added;
     reader->stacks.metric = fk_add_metric(&reader->stacks, &self_time);
-    fk_trace_fold_thread(reader, owner->marks.items, owner->marks.count,
-                         enter_thread(reader, owner), &self->open_counts, &self->repairs);
+    enter_thread(&reader->stacks, owner);
+    fk_trace_fold_thread(reader, owner->marks.items, owner->marks.count, &self->open_counts,
+                         &self->repairs);
     self->has_time |= reader->stacks.added > added;
 }
 
@@ -223,7 +211,7 @@ static bool choose_samples(chrome_reader *self)
         return false;
     stacks->metric = fk_add_metric(stacks, &fk_samples_metric);
     return fk_wants_metric(stacks, &fk_samples_metric) ||
-           (!stacks->selection->metric && !self->has_time);
+           (!stacks->request->metric && !self->has_time);
 }
 
 /* A trace may have lost events, or be cut, and is read all the same. */
@@ -237,15 +225,19 @@ static void fold_samples(chrome_reader *self)
                            .gaps = is_wanted ? &self->gaps : &unseen_gaps};
     fk_call_table calls = blank;
     fk_trace_link_frames(&self->frames, &calls);
-    FK_EACH(thread, owner, &self->threads)
-        if (is_wanted && owner->samples.count)
-            fk_trace_fold_samples(&calls, owner->samples.items, owner->samples.count,
-                                  enter_thread(reader, owner));
+    FK_EACH(thread, owner, &self->threads) {
+        if (!is_wanted || !owner->samples.count)
+            continue;
+        enter_thread(&reader->stacks, owner);
+        fk_trace_fold_samples(&calls, owner->samples.items, owner->samples.count);
+    }
     fk_call_table_free(&calls);
     FK_EACH(sampled, next, &self->profiles) {
         calls = blank;
-        if (is_wanted)
-            fk_v8_fold(&next->profile, &calls, enter_thread(reader, next->owner));
+        if (is_wanted) {
+            enter_thread(&reader->stacks, next->owner);
+            fk_v8_fold(&next->profile, &calls);
+        }
         fk_call_table_free(&calls);
         fk_v8_free(&next->profile);
     }
@@ -288,7 +280,7 @@ static void report(const chrome_reader *self)
     fk_reader *reader = self->reader;
     const trace_repairs *r = &self->repairs;
     if (r->ignored || r->force_closed || r->unclosed || r->cut)
-        fk_reader_warn(reader,
+        fk_reader_warn(reader, FK_BROKEN_STACKS,
                        "spans that do not nest: %" PRIu64
                        " ignored (an end without a begin), %" PRIu64
                        " force-closed with their parent, %" PRIu64 " unclosed, %" PRIu64
@@ -297,10 +289,10 @@ static void report(const chrome_reader *self)
     if (self->untimed && !self->spans)
         fk_reader_fail(reader, "no event has a usable ts: a number of microseconds, below 2^62 ns");
     else if (self->untimed)
-        fk_reader_warn(reader, "left out %" PRIu64 " event%s with no usable ts", self->untimed,
-                       fk_plural(self->untimed));
+        fk_reader_warn(reader, FK_LEFT_OUT, "left out %" PRIu64 " event%s with no usable ts",
+                       self->untimed, fk_plural(self->untimed));
     if (self->gaps)
-        fk_reader_warn(reader,
+        fk_reader_warn(reader, FK_BROKEN_STACKS,
                        "its samples refer to %" PRIu64 " frame%s that it lacks: see [unknown]",
                        self->gaps, fk_plural(self->gaps));
     if (self->state->counters)
@@ -308,7 +300,7 @@ static void report(const chrome_reader *self)
     if (self->spans || self->has_samples)
         fk_warn_of_no_counts(reader);
     else if (reader->records && !self->untimed)
-        fk_reader_warn(
+        fk_reader_remark(
             reader,
             "it has no B, E or X events, so it folds to nothing; --counters shows its counters");
 }
@@ -317,7 +309,7 @@ static void read_chrome(fk_reader *reader)
 {
     chrome_reader self = {.reader = reader, .state = reader->state};
     fk_builder *stacks = &reader->stacks;
-    stacks->has_thread_roots = true;
+    stacks->profile->roots_at_processes = true;
     stacks->metric = fk_add_metric(stacks, &self_time);
     fk_trace_read_json(reader, &self.json,
                        &(trace_listener){on_event, on_stack_frames, on_end_run, &self});
@@ -326,7 +318,7 @@ static void read_chrome(fk_reader *reader)
         return;
     size_t chosen =
         fk_add_metric(stacks, self.has_samples && !self.has_time ? &fk_samples_metric : &self_time);
-    stacks->profile->metrics.items[chosen].info.standing = FK_DEFAULT;
+    stacks->profile->metrics.items[chosen].info.is_default = true;
     report(&self);
 }
 
@@ -343,34 +335,32 @@ static bool recognise_chrome(fk_text head)
            fk_starts_with(fk_trim_start(head), "\"");
 }
 
-static bool tabulate_counters(void *opaque, fk_buffer *table)
+static bool tabulate_counters(void *opaque, const fk_run *run, fk_profile *sum, uint64_t records,
+                              fk_log *log)
 {
+    (void)sum, (void)records;
     chrome_state *state = opaque;
+    if (state->counters && !run->options->table)
+        return fk_fail(
+            log,
+            "these options give a table, not stacks; print it with stackcollapse-chrome-tracing");
     if (state->counters)
-        fk_trace_tabulate_counters(&state->maxima, table);
-    return state->counters;
+        fk_trace_tabulate_counters(&state->maxima, run->options->table);
+    return true;
 }
 
-static void keep_counters(void *state, void *maxima, bool is_counted)
+static bool keep_counters(void *all, const void *file, bool is_counted)
 {
     if (is_counted)
-        fk_trace_merge_counters(&((chrome_state *)state)->maxima, maxima);
+        fk_trace_merge_counters(&((chrome_state *)all)->maxima,
+                                &((const chrome_state *)file)->maxima);
+    return true;
 }
 
-static bool is_settled(const void *state, const fk_load_options *options)
+static bool begin_chrome(void *state, const fk_run *run, fk_log *log)
 {
-    (void)options;
-    return !((const chrome_state *)state)->counters;
-}
-
-static void release_counters(void *maxima)
-{
-    fk_table_free(maxima);
-}
-
-static bool begin_chrome(void *state, const fk_load_options *load, fk_log *log)
-{
-    bool selects = fk_selects_time(&load->selection) || fk_has_patterns(&load->selection.threads);
+    const fk_load_options *load = run->options;
+    bool selects = fk_selects_time(&load->request) || fk_has_patterns(&load->request.threads);
     return !((const chrome_state *)state)->counters || !selects ||
            fk_fail(log, "--counters is about the whole trace, so it cannot go with --since, "
                         "--until or --only-thread; flamekit info gives the peaks within a range");
@@ -392,16 +382,14 @@ const fk_format fk_chrome_tracing_format = {
     .example = "clang -ftime-trace -c slow.cpp\n"
                "stackcollapse-chrome-tracing slow.json | flamegraph --unit us > compile.svg",
     .state_size = sizeof(chrome_state),
-    .file_state_size = sizeof(fk_table),
+    .naming = &fk_v8_naming,
     .options = options,
     .recognise = recognise_chrome,
     .json_keys = (const char *const[]){"traceEvents", "stackFrames", "samples.sf", NULL},
     .begin = begin_chrome,
     .read = read_chrome,
-    .tabulate = tabulate_counters,
     .keep_file = keep_counters,
-    .is_settled = is_settled,
+    .finish = tabulate_counters,
     .release = release_chrome,
-    .release_file = release_counters,
     .survives_cut = true,
 };

@@ -55,7 +55,7 @@ static void read_data(parser *self)
         if (fk_is(key, "cpuProfile")) {
             FK_EACH_MEMBER(inner, self->json)
                 fk_v8_read_member(&self->profile, self->reader, self->json, inner);
-        } else if (fk_is(key, "timeDeltas") || fk_is(key, "startTime")) {
+        } else if (fk_is(key, "timeDeltas") || fk_is(key, "lines") || fk_is(key, "startTime")) {
             fk_v8_read_member(&self->profile, self->reader, self->json, key);
         }
     }
@@ -216,14 +216,13 @@ static void warn_of_cuts(const parser *self, size_t torn_events)
 {
     fk_reader *reader = self->reader;
     if (torn_events)
-        fk_reader_warn(reader, "dropped %zu event%s cut short by the start of another run",
-                       torn_events, fk_plural(torn_events));
+        fk_reader_warn(reader, FK_LEFT_OUT,
+                       "dropped %zu event%s cut short by the start of another run", torn_events,
+                       fk_plural(torn_events));
     const char *cause = self->is_in_event ? "it is cut short inside an event, which is dropped"
                                           : "it is cut short; using the events that it holds";
-    if (self->is_in_object)
-        fk_reader_warn_of_cut(reader, "%s", cause);
-    else if (self->is_in_event)
-        fk_reader_warn(reader, "%s", cause);
+    if (self->is_in_object || self->is_in_event)
+        fk_reader_warn(reader, self->is_in_object ? FK_CUT_SHORT : FK_LEFT_OUT, "%s", cause);
 }
 
 static void check(fk_reader *reader, const fk_json *json)

@@ -22,12 +22,12 @@ void fk_trace_read_frames(trace_frames *frames, fk_reader *reader, fk_json *json
             bool is_name = fk_is(inner, "name"), is_parent = fk_is(inner, "parent");
             fk_text text = fk_json_text(json);
             if (is_name && text.length)
-                frame.name = fk_frame_name(&reader->stacks, text);
+                frame.name = fk_text_frame(&reader->stacks, text);
             else if (is_parent && text.length)
                 frame.parent = key_of(frames, text);
         }
         if (frame.name == FK_NO_NAME)
-            frame.name = fk_frame_name(&reader->stacks, FK_TEXT("(anonymous)"));
+            frame.name = fk_text_frame(&reader->stacks, FK_TEXT("(anonymous)"));
         FK_PUSH(frames->list, frame);
     }
 }
@@ -52,8 +52,7 @@ void fk_trace_link_frames(trace_frames *frames, fk_call_table *calls)
     *frames = (trace_frames){0};
 }
 
-void fk_trace_fold_samples(fk_call_table *calls, const trace_sample *samples, size_t count,
-                           fk_node_id base)
+void fk_trace_fold_samples(fk_call_table *calls, const trace_sample *samples, size_t count)
 {
     for (const trace_sample *sample = samples; sample < samples + count; sample++) {
         uint32_t row = fk_call_with_id(calls, sample->key, 0);
@@ -62,6 +61,6 @@ void fk_trace_fold_samples(fk_call_table *calls, const trace_sample *samples, si
             fk_json_fail_at(calls->json, calls->rows.items[row].byte,
                             "a sample of this frame has a negative weight");
         else if (sample->weight)
-            fk_add_count(calls->builder, fk_call_node(calls, row, base), sample->weight);
+            fk_add_count(calls->builder, fk_call_node(calls, row), sample->weight);
     }
 }

@@ -115,7 +115,7 @@ static void advance(sweep *self, int64_t time)
     self->now = time;
 }
 
-void fk_trace_fold_thread(fk_reader *reader, trace_mark *marks, size_t count, fk_node_id base,
+void fk_trace_fold_thread(fk_reader *reader, trace_mark *marks, size_t count,
                           trace_open_counts *open_counts, trace_repairs *repairs)
 {
     sort_unless_sorted(marks, count, by_time);
@@ -125,7 +125,7 @@ void fk_trace_fold_thread(fk_reader *reader, trace_mark *marks, size_t count, fk
     sweep self = {.reader = reader};
     for (size_t i = 0; i < count && !fk_has_failed(reader); i++) {
         advance(&self, marks[i].start);
-        open_span parent = self.open.count ? FK_LAST(self.open) : (open_span){INT64_MAX, base};
+        open_span parent = self.open.count ? FK_LAST(self.open) : (open_span){INT64_MAX, FK_ROOT};
         repairs->cut += marks[i].end > parent.end;
         fk_node_id node = fk_tree_child(&reader->stacks.profile->tree, parent.node, marks[i].name);
         if (fk_check_depth(&reader->stacks, self.open.count + 1))

@@ -70,8 +70,7 @@ trace_sample fk_trace_sample(trace_frames *frames, const trace_event *event);
 /* Makes the frames the rows of `calls`, and leaves none. */
 void fk_trace_link_frames(trace_frames *frames, fk_call_table *calls);
 
-void fk_trace_fold_samples(fk_call_table *calls, const trace_sample *samples, size_t count,
-                           fk_node_id base);
+void fk_trace_fold_samples(fk_call_table *calls, const trace_sample *samples, size_t count);
 
 /* counters.c. `maxima` gathers what the table shows, or is NULL. */
 void fk_trace_add_counters(fk_reader *reader, const trace_event *event, fk_table *maxima);
@@ -100,8 +99,8 @@ typedef struct trace_repairs {
 /* For each name, how many of a thread's open spans have it. Between threads, all are 0. */
 typedef FK_ARRAY(size_t) trace_open_counts;
 
-/* spans.c: adds one thread's self times on top of `base`, in time order. Spoils `marks`. */
-void fk_trace_fold_thread(fk_reader *reader, trace_mark *marks, size_t count, fk_node_id base,
+/* spans.c: adds one thread's self times, in time order. Spoils `marks`. */
+void fk_trace_fold_thread(fk_reader *reader, trace_mark *marks, size_t count,
                           trace_open_counts *open_counts, trace_repairs *repairs);
 
 /* Counts are in microseconds. */

@@ -40,7 +40,7 @@ static measure weights_of(const ff_table *samples)
         weights = measure_in(FF_WEIGHT, "time", FK_TEXT("ms"));
     else if (fk_is(samples->weight_type, "bytes"))
         weights = measure_in(FF_WEIGHT, "bytes", FK_TEXT("bytes"));
-    weights.info.standing = FK_DEFAULT;
+    weights.info.is_default = true;
     return weights;
 }
 
@@ -105,7 +105,9 @@ static bool has_numbers(const ff_table *table, ff_column_id column)
 
 static void add_thread(const folding *self, const ff_scope *thread)
 {
-    self->builder->thread = fk_find_thread(self->builder, thread->id, thread->name);
+    self->builder->thread =
+        fk_find_thread(self->builder, (fk_thread){thread->id, thread->name, thread->process_id,
+                                                  thread->process_name});
     for (ff_table_id id = FF_SAMPLES; id <= FF_NATIVE_ALLOCATIONS; id++) {
         const ff_table *table = &thread->tables[id];
         if (!table->rows)
@@ -151,14 +153,15 @@ static void warn_if_newer(fk_reader *reader, const ff_process *process)
     int64_t version = is_raw ? process->raw_version : process->processed_version;
     int newest = is_raw ? NEWEST_RAW : NEWEST_PROCESSED;
     if (version > newest)
-        fk_reader_warn(reader,
-                       "it is version %" PRId64 " of the %s format, and the newest known is %d; "
-                       "reading it as that",
-                       version, is_raw ? "raw" : "processed", newest);
+        fk_reader_remark(reader,
+                         "it is version %" PRId64 " of the %s format, and the newest known is %d; "
+                         "reading it as that",
+                         version, is_raw ? "raw" : "processed", newest);
 }
 
-static void read_document(fk_reader *reader, fk_json *json)
+static void read_document(void *context, fk_json *json)
 {
+    fk_reader *reader = context;
     ff_file file = {0};
     fk_namer namer = {reader};
     ff_sidecar sidecar = {0};
@@ -183,7 +186,7 @@ static void read_document(fk_reader *reader, fk_json *json)
 
 static void read_firefox(fk_reader *reader)
 {
-    fk_read_json(reader, read_document);
+    fk_read_json(reader, read_document, reader);
     fk_warn_of_no_counts(reader);
     fk_warn_of_other_units(reader);
 }
@@ -194,6 +197,8 @@ const fk_format fk_firefox_format = {
     .summary = "a samply or Firefox Profiler file",
     .example = "samply record --save-only -o app.json.gz ./app\n"
                "stackcollapse-firefox app.json.gz | flamegraph > cpu.svg",
+    .how_to_get_lines =
+        "build with debug information (-g), and keep the program or give it with --binary",
     .state_size = sizeof(fk_address_options),
     .options = options,
     .json_keys =
@@ -201,6 +206,7 @@ const fk_format fk_firefox_format = {
                               "libs.breakpadId", "threads.frameTable", "threads.stackTable",
                               "threads.samples", "shared.stringArray", "shared.frameTable",
                               "profile.meta", "profile.libs", "profile.threads", NULL},
+    .naming = &fk_native_naming,
     .begin = fk_begin_addresses,
     .read = read_firefox,
     .release = fk_release_addresses,

@@ -109,7 +109,8 @@ static void parse(ff_sidecar *self, fk_reader *reader, const char *path, fk_text
         }
     }
     if (json.status) {
-        fk_reader_warn(reader, "the names in %s are not used: at byte %" PRIu64 ": %s", path,
+        fk_reader_warn(reader, FK_MISSING_NAMES,
+                       "the names in %s are not used: at byte %" PRIu64 ": %s", path,
                        json.error_byte, json.error);
         fk_firefox_sidecar_free(self);
     }
@@ -132,7 +133,7 @@ void fk_firefox_read_sidecar(ff_sidecar *self, fk_reader *reader)
     if (is_found && fk_read_whole_file(fk_buffer_string(&path), &contents, &log))
         parse(self, reader, fk_buffer_string(&path), fk_buffer_text(&contents));
     else if (is_found)
-        fk_reader_warn(reader, "%s", log.error);
+        fk_reader_warn(reader, FK_MISSING_NAMES, "%s", log.error);
     fk_buffer_free(&path);
     fk_buffer_free(&contents);
 }
@@ -166,8 +167,10 @@ bool fk_firefox_push_saved(const ff_sidecar *self, fk_reader *reader, const ff_l
         bool is_inlined = i + 1 < symbol.calls;
         fk_text name = string_at(self, is_inlined ? call.function : symbol.name);
         fk_push_function(
-            reader, fk_without_arguments(name), is_inlined,
-            (fk_origin){library->path, string_at(self, call.file), (uint32_t)call.line});
+            reader, (fk_location){{fk_without_arguments(name), name, string_at(self, call.file)},
+                                  (uint32_t)call.line,
+                                  is_inlined ? FK_INLINED : 0,
+                                  library->path});
     }
     return true;
 }

@@ -88,6 +88,12 @@ static bool is_address(fk_text name, uint64_t *address)
     return fk_starts_with(name, "0x") && fk_parse_hex(name, address);
 }
 
+static uint32_t line_at(const ff_table *table, ff_column_id column, size_t row)
+{
+    size_t line = fk_firefox_index(table, column, row);
+    return line <= INT32_MAX ? (uint32_t)line : 0;
+}
+
 static void push_processed_frame(ff_stacks *self, size_t frame)
 {
     const ff_table *frames = table_of(self, FF_FRAMES);
@@ -102,13 +108,15 @@ static void push_processed_frame(ff_stacks *self, size_t frame)
     }
     const ff_table *functions = table_of(self, FF_FUNCTIONS);
     size_t source = fk_firefox_index(functions, FF_SOURCE, function);
-    size_t line = fk_firefox_index(functions, FF_LINE, function);
-    fk_origin origin = {library ? path_of(library) : FK_TEXT(""),
-                        source == FK_NOWHERE ? string_at(self, FF_FUNCTIONS, FF_FILE, function)
-                                             : string_at(self, FF_SOURCES, FF_SOURCE_FILE, source),
-                        line == FK_NOWHERE ? 0 : (uint32_t)line};
-    fk_push_function(self->namer->reader, name, fk_firefox_cell(frames, FF_INLINE_DEPTH, frame) > 0,
-                     origin);
+    fk_text file = source == FK_NOWHERE ? string_at(self, FF_FUNCTIONS, FF_FILE, function)
+                                        : string_at(self, FF_SOURCES, FF_SOURCE_FILE, source);
+    fk_push_function(
+        self->namer->reader,
+        (fk_location){
+            {name, .file = file, .first_line = line_at(functions, FF_FIRST_LINE, function)},
+            line_at(frames, FF_LINE, frame),
+            fk_firefox_cell(frames, FF_INLINE_DEPTH, frame) > 0 ? FK_INLINED : 0,
+            library ? path_of(library) : FK_TEXT("")});
 }
 
 static const ff_library *library_at(const ff_scope *scope, uint64_t address)
@@ -144,7 +152,7 @@ static void push_raw_frame(ff_stacks *self, size_t frame)
     if (library) /* most are return addresses, which follow the call */
         push_address(self, library, address - library->start + library->offset - 1);
     else
-        fk_push_function(self->namer->reader, without_source(location), false, (fk_origin){0});
+        fk_push_function(self->namer->reader, (fk_location){{without_source(location)}});
 }
 
 static void push_frames(void *context, uint32_t frame)
@@ -202,5 +210,5 @@ void fk_firefox_stacks_free(ff_stacks *self)
 fk_node_id fk_firefox_node(ff_stacks *self, const ff_table *samples, size_t row)
 {
     size_t stack = index_at(self, samples, FF_STACK, row, self->calls.rows.count, "stack");
-    return fk_call_node(&self->calls, (uint32_t)stack, FK_ROOT);
+    return fk_call_node(&self->calls, (uint32_t)stack);
 }

@@ -7,10 +7,10 @@ static const char *const table_names[FF_TABLE_COUNT] = {
     "frameTable", "funcTable",     "resourceTable",     "sources"};
 
 static const char *const column_names[FF_COLUMN_COUNT] = {
-    "stack",    "time",         "timeDeltas",  "weight",    "threadCPUDelta",
-    "prefix",   "prefixOffset", "frame",       "func",      "location",
-    "address",  "lib",          "inlineDepth", "name",      "resource",
-    "fileName", "source",       "filename",    "lineNumber"};
+    "stack",    "time",         "timeDeltas",  "weight",     "threadCPUDelta",
+    "prefix",   "prefixOffset", "frame",       "func",       "location",
+    "address",  "lib",          "inlineDepth", "name",       "resource",
+    "fileName", "source",       "filename",    "lineNumber", "line"};
 
 /* No raw table that we use is half as wide. */
 enum { MAX_WIDTH = 24 };
@@ -184,6 +184,10 @@ static void read_scope_member(parser *self, ff_scope *scope, fk_text key)
         scope->name = read_text(self);
     } else if (fk_is(key, "tid")) {
         scope->id = read_text(self);
+    } else if (fk_is(key, "processName")) {
+        scope->process_name = read_text(self);
+    } else if (fk_is(key, "pid")) {
+        scope->process_id = read_text(self);
     }
 }
 

@@ -38,6 +38,7 @@ typedef enum ff_column_id {
     FF_FILE,
     FF_SOURCE,
     FF_SOURCE_FILE,
+    FF_FIRST_LINE,
     FF_LINE,
     FF_COLUMN_COUNT
 } ff_column_id;
@@ -60,7 +61,7 @@ typedef struct ff_library {
 
 /* A thread, or what its process's threads share. */
 typedef struct ff_scope {
-    fk_text name, id;
+    fk_text name, id, process_name, process_id;
     ff_table tables[FF_TABLE_COUNT];
     FK_ARRAY(fk_text) strings;
     FK_ARRAY(ff_library) libraries; /* by rising start, in the raw format */

@@ -222,7 +222,9 @@ static bool read_address(parser *self, fk_text fields)
         ht_call call;
         take_index(&fields, strings, &call.function);
         take_index(&fields, strings, &call.file);
-        fk_take_until(&fields, ' ');
+        uint64_t line = 0;
+        fk_parse_hex(fk_take_until(&fields, ' '), &line);
+        call.line = (uint32_t)line;
         FK_PUSH(recording->calls, call);
         address.call_count++;
     } while (fk_trim_start(fields).length);

@@ -11,14 +11,15 @@ typedef struct heaptrack_state {
 } heaptrack_state;
 
 static const fk_metric_info costs[HT_COST_COUNT] = {
-    {"peak", "bytes", .unit = FK_BYTES, .title = "heaptrack: peak memory", .is_level = true},
-    {"leaked", "bytes", .unit = FK_BYTES, .title = "heaptrack: leaked memory", .is_level = true},
-    {"allocations", "allocations", .countname = "allocations", .title = "heaptrack: allocations"},
-    {"temporary", "allocations", .countname = "allocations",
+    {"peak", "bytes", FK_HELD_AT_PEAK, .unit = FK_BYTES, .title = "heaptrack: peak memory"},
+    {"leaked", "bytes", FK_LEAKED, .unit = FK_BYTES, .title = "heaptrack: leaked memory"},
+    {"allocations", "allocations", FK_ALLOCATED, .countname = "allocations",
+     .title = "heaptrack: allocations"},
+    {"temporary", "allocations", FK_ALLOCATED, .countname = "allocations",
      .title = "heaptrack: temporary allocations"},
 };
 
-static bool begin_heaptrack(void *opaque, const fk_load_options *unused, fk_log *log)
+static bool begin_heaptrack(void *opaque, const fk_run *unused, fk_log *log)
 {
     (void)unused;
     /* What libc and GLib allocate once and keep. heaptrack leaves out the same. */
@@ -106,25 +107,25 @@ static void report_totals(fk_reader *reader, const ht_recording *recording, fk_c
     }
     if (suppressed)
         put_figure(line, "; suppressed leaks", suppressed, true);
-    fk_reader_warn(reader, "%s", fk_buffer_string(line));
+    fk_reader_remark(reader, "%s", fk_buffer_string(line));
 }
 
-/* Gives FK_NOWHERE for each that is not wanted. Returns whether the main one adds up over time. */
+/* Gives FK_NOWHERE for each that is not wanted. Returns whether times are of use for one of them.
+ */
 static bool add_metrics(fk_reader *reader, size_t metrics[HT_COST_COUNT])
 {
     const heaptrack_state *state = reader->state;
-    const fk_selection *selection = reader->stacks.selection;
-    bool adds_up = false;
+    const fk_request *request = reader->stacks.request;
+    bool adds_up = request->samples == FK_ALL_SAMPLES;
     for (int cost = HT_PEAK; cost < HT_COST_COUNT; cost++) {
         fk_metric_info info = costs[cost];
         info.colors = "mem";
         info.is_exact = true;
-        info.standing = cost + 1 == FK_MAX(state->cost, 1) ? FK_DEFAULT : FK_AVAILABLE;
+        info.is_default = cost + 1 == FK_MAX(state->cost, 1);
         size_t number = fk_add_metric(&reader->stacks, &info);
         metrics[cost] = fk_wants_metric(&reader->stacks, &info) ? number : FK_NOWHERE;
-        if (selection->metric ? fk_asks_for_metric(selection, info.name)
-                              : info.standing == FK_DEFAULT)
-            adds_up = !info.is_level;
+        if (request->metric ? fk_asks_for_metric(request, info.name) : info.is_default)
+            adds_up |= !fk_is_level(&info);
     }
     return adds_up;
 }
@@ -138,9 +139,10 @@ static void read_heaptrack(fk_reader *reader)
     fk_heaptrack_read_recording(reader, &recording, adds_up && fk_wants_times(&reader->stacks));
     if (!fk_has_failed(reader) && reader->records) {
         fk_count suppressed = suppress_leaks(state, &recording);
-        if (!reader->stacks.selection->treats_metrics_alike)
+        if (reader->stacks.request->metrics != FK_ALL_METRICS)
             report_totals(reader, &recording, suppressed);
-        fk_heaptrack_add_stacks(reader, &recording, metrics, state->full_templates);
+        reader->stacks.naming.keeps_templates = state->full_templates;
+        fk_heaptrack_add_stacks(reader, &recording, metrics);
     }
     fk_heaptrack_free(&recording);
 }
@@ -194,8 +196,11 @@ const fk_format fk_heaptrack_format = {
     .example = "heaptrack -o heap ./program\n"
                "stackcollapse-heaptrack --cost peak heap.zst | flamegraph --colors mem --unit "
                "bytes > heap.svg",
+    .how_to_get_lines = "build with debug information (-g), and record again",
     .state_size = sizeof(heaptrack_state),
     .options = options,
+    .naming = &fk_heaptrack_naming,
+    .compat_naming = &fk_compat_heaptrack_naming,
     .recognise = recognise_heaptrack,
     .begin = begin_heaptrack,
     .read = read_heaptrack,

@@ -8,6 +8,7 @@
 
 typedef struct ht_call {
     uint32_t function, file; /* strings */
+    uint32_t line;
 } ht_call;
 
 typedef struct ht_address {
@@ -62,4 +63,4 @@ void fk_heaptrack_free(ht_recording *recording);
 /* stacks.c: adds the sites' costs to the reader's profile, each as the metric of that number, or
  * not at all for FK_NOWHERE. Spoils the sites and the traces. */
 void fk_heaptrack_add_stacks(fk_reader *reader, ht_recording *recording,
-                             const size_t metrics[HT_COST_COUNT], bool full_templates);
+                             const size_t metrics[HT_COST_COUNT]);

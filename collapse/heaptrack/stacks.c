@@ -1,9 +1,5 @@
 /* From heaptrack's traces to named stacks. */
 #include "collapse/heaptrack/heaptrack.h"
-#include "names/demangle.h"
-#include "names/symbol.h"
-
-#include <inttypes.h>
 
 /* The frames that one address stands for, leaf first, once they have been worked out. */
 typedef struct address_frames {
@@ -14,7 +10,6 @@ typedef struct address_frames {
 typedef struct namer {
     fk_reader *reader;
     const ht_recording *recording;
-    bool full_templates;
     address_frames *addresses;
     fk_frames frames;
     bool *is_placed;            /* for each trace */
@@ -29,66 +24,18 @@ static bool is_stop_name(fk_text function)
     return fk_any(fk_is, function, names);
 }
 
-/* heaptrack_print's shortening, which the '>' of "->" throws off. */
-static void put_as_heaptrack_print(fk_buffer *out, fk_text name)
-{
-    long depth = 0;
-    for (size_t i = 0; i < name.length; i++) {
-        char c = name.data[i];
-        if (c == '<' || c == '>') {
-            fk_text so_far = fk_buffer_text(out);
-            fk_drop_suffix(&so_far, c == '<' ? "<" : ">");
-            bool is_operator = fk_ends_with(so_far, "operator");
-            depth += is_operator ? 0 : c == '<' ? 1 : -1;
-            if (is_operator || depth == 0 || (c == '<' && depth == 1))
-                fk_put_byte(out, c);
-        } else if (depth == 0) {
-            fk_put_byte(out, c);
-        }
-    }
-}
-
-static void put_function(const namer *self, fk_buffer *out, fk_text name, fk_text file)
-{
-    bool compat = self->reader->compat;
-    if (!compat && fk_put_demangled_rust(out, name))
-        return;
-    /* Rust that was demangled while recording: "<T as Trait>::f" or "f::<T>". */
-    fk_text stem = fk_head(name, fk_find_byte(name, '<'));
-    bool is_rust = fk_ends_with(file, ".rs") || !stem.length ||
-                   (fk_ends_with(stem, "::") && !fk_has_byte(stem, '('));
-    if (self->full_templates || (is_rust && !compat))
-        fk_put(out, name);
-    else if (compat)
-        put_as_heaptrack_print(out, name);
-    else
-        fk_put_without_templates(out, name);
-}
-
 static void push_call(const namer *self, const ht_address *address, uint32_t number)
 {
     const fk_text *strings = self->recording->strings.items;
     ht_call call = self->recording->calls.items[address->first_call + number];
-    fk_reader *reader = self->reader;
-    fk_buffer *name = fk_cleared(&reader->scratch);
-
-    if (call.function || (reader->compat && number))
-        put_function(self, name, strings[call.function], strings[call.file]);
-    else if (reader->compat)
-        fk_put_format(name, "0x%" PRIx64, address->value);
-    else
-        fk_put_format(
-            name, "[%.*s]",
-            FK_SHOW(address->module ? fk_base_name(strings[address->module]) : FK_TEXT("unknown")));
-    if (reader->compat ? call.file || number : call.file && call.function) {
-        fk_put_string(name, " (");
-        fk_put(name, fk_base_name(strings[call.file]));
-        fk_put_byte(name, ')');
-    }
-    size_t first = reader->stacks.frames.count;
-    fk_push_unescaped(reader, fk_buffer_text(name));
-    fk_note_origin(&reader->stacks, first,
-                   (fk_origin){strings[address->module], strings[call.file]});
+    fk_builder *builder = &self->reader->stacks;
+    fk_text name = strings[call.function];
+    builder->naming.is_leaf = number == 0;
+    fk_push_location(builder, &(fk_location){{name, name, strings[call.file]},
+                                             call.line,
+                                             number + 1 < address->call_count ? FK_INLINED : 0,
+                                             strings[address->module],
+                                             .address = address->value});
 }
 
 static bool call_starts_stack(const namer *self, const ht_address *address, uint32_t number)
@@ -180,11 +127,10 @@ static void add_moments(namer *self, ht_recording *recording, const size_t metri
 }
 
 void fk_heaptrack_add_stacks(fk_reader *reader, ht_recording *recording,
-                             const size_t metrics[HT_COST_COUNT], bool full_templates)
+                             const size_t metrics[HT_COST_COUNT])
 {
     namer self = {.reader = reader,
                   .recording = recording,
-                  .full_templates = full_templates,
                   .addresses = fk_alloc_zeroed(recording->addresses.count, sizeof(address_frames)),
                   .is_placed = fk_alloc_zeroed(recording->traces.count, sizeof(bool))};
     add_moments(&self, recording, metrics);

@@ -26,18 +26,20 @@ typedef struct parser {
 } parser;
 
 static const fk_metric_info costs[JE_COST_COUNT] = {
-    {"inuse_space", "bytes", .unit = FK_BYTES, .title = "jemalloc: memory in use (inuse_space)"},
-    {"inuse_objects", "allocations", .countname = "objects",
+    {"inuse_space", "bytes", FK_HELD, .unit = FK_BYTES,
+     .title = "jemalloc: memory in use (inuse_space)"},
+    {"inuse_objects", "allocations", FK_HELD, .countname = "objects",
      .title = "jemalloc: objects in use (inuse_objects)"},
-    {"alloc_space", "bytes", .unit = FK_BYTES, .title = "jemalloc: memory allocated (alloc_space)"},
-    {"alloc_objects", "allocations", .countname = "objects",
+    {"alloc_space", "bytes", FK_ALLOCATED, .unit = FK_BYTES,
+     .title = "jemalloc: memory allocated (alloc_space)"},
+    {"alloc_objects", "allocations", FK_ALLOCATED, .countname = "objects",
      .title = "jemalloc: objects allocated (alloc_objects)"},
 };
 
 static je_cost chosen_cost(const parser *self)
 {
     for (je_cost cost = 0; cost < JE_COST_COUNT; cost++)
-        if (fk_asks_for_metric(self->reader->stacks.selection, costs[cost].name))
+        if (fk_asks_for_metric(self->reader->stacks.request, costs[cost].name))
             return cost;
     return self->state->cost ? (je_cost)(self->state->cost - 1) : JE_INUSE_SPACE;
 }
@@ -48,10 +50,9 @@ static void add_metrics(parser *self)
     for (je_cost cost = 0; cost < JE_COST_COUNT; cost++) {
         fk_metric_info info = costs[cost];
         info.colors = "mem";
-        info.is_level = cost < JE_ALLOC_SPACE;
-        info.standing = cost == chosen_cost(self) ? FK_DEFAULT : FK_AVAILABLE;
+        info.is_default = cost == chosen_cost(self);
         size_t number =
-            info.is_level || self->has_accumulated ? fk_add_metric(stacks, &info) : FK_NOWHERE;
+            fk_is_level(&info) || self->has_accumulated ? fk_add_metric(stacks, &info) : FK_NOWHERE;
         self->dump.metrics[cost] = fk_wants_metric(stacks, &info) ? number : FK_NOWHERE;
     }
 }
@@ -91,7 +92,7 @@ static const fk_thread *thread_numbered(parser *self, fk_text number, fk_text na
 {
     const fk_thread **thread = FK_TABLE_ENTRY(&self->threads, number, const fk_thread *);
     if (!*thread)
-        *thread = fk_find_thread(&self->reader->stacks, number, name);
+        *thread = fk_find_thread(&self->reader->stacks, (fk_thread){number, name});
     return *thread;
 }
 
@@ -104,13 +105,18 @@ static bool read_counts(parser *self, fk_text line)
         !take_amount(&line, ":", &objects[1]) || !take_amount(&line, "]", &bytes[1]))
         return false;
     self->has_accumulated |= objects[1] > 0;
-    bool by_thread = fk_selects_threads(self->reader->stacks.selection);
-    if (self->state->thread ? !fk_is(thread, self->state->thread) : fk_is(thread, "*") == by_thread)
+    const fk_request *request = self->reader->stacks.request;
+    bool is_of_all = fk_is(thread, "*");
+    bool is_wanted = self->state->thread ? fk_is(thread, self->state->thread)
+                     : is_of_all
+                         ? !fk_selects_threads(request)
+                         : fk_selects_threads(request) || request->samples >= FK_ALL_SAMPLES;
+    if (!is_wanted)
         return true;
     self->has_thread = true;
 
     je_record record = self->stack;
-    record.thread = by_thread ? thread_numbered(self, thread, fk_trim(line)) : NULL;
+    record.thread = is_of_all ? NULL : thread_numbered(self, thread, fk_trim(line));
     for (je_cost cost = 0; cost < JE_COST_COUNT; cost++) {
         size_t pair = cost >= JE_ALLOC_SPACE;
         uint64_t amount = costs[cost].unit == FK_BYTES ? bytes[pair] : objects[pair];
@@ -181,21 +187,21 @@ static void check_dump(const parser *self)
             reader,
             "it has no alloc_space or alloc_objects; record with prof_accum:true in MALLOC_CONF");
     } else if (!self->has_stack) {
-        fk_reader_warn(
-            reader,
-            "no allocation was sampled; a lower lg_prof_sample in MALLOC_CONF catches more");
+        fk_diagnose(reader,
+                    (fk_diagnostic){FK_FEW_SAMPLES,
+                                    .advice = "a lower lg_prof_sample in MALLOC_CONF catches more"},
+                    "no allocation was sampled");
     } else if (self->section != MAPPINGS && !self->dump.is_symbolized) {
-        fk_reader_warn_of_cut(reader,
-                              "it is cut short, before the memory map that would give the names");
+        fk_reader_warn(reader, FK_CUT_SHORT,
+                       "it is cut short, before the memory map that would give the names");
     }
 }
 
 static void read_jemalloc(fk_reader *reader)
 {
     const jemalloc_state *state = reader->state;
-    parser self = {.reader = reader,
-                   .state = state,
-                   .dump.map = {fk_symbolizer_new(&state->symbols), reader->file_name}};
+    parser self = {
+        .reader = reader, .state = state, .dump.map = {fk_symbolizer_new(&state->symbols), reader}};
     for (fk_text line; fk_next_line(reader, &line);) {
         line = fk_trim(line);
         if (line.length && !read_line(&self, line))
@@ -215,13 +221,16 @@ static void read_jemalloc(fk_reader *reader)
     fk_arena_free(&self.dump.arena);
 }
 
-static bool begin_jemalloc(void *opaque, const fk_load_options *unused, fk_log *log)
+static bool begin_jemalloc(void *opaque, const fk_run *run, fk_log *log)
 {
-    (void)unused;
     const jemalloc_state *state = opaque;
     if (state->thread && !fk_is_all(fk_text_of(state->thread), fk_is_digit))
         return fk_fail(log, "--thread takes a whole number, not \"%s\"", state->thread);
-    return fk_check_symbolizer_options(&state->symbols, log);
+    if (!fk_check_symbolizer_options(&state->symbols, log))
+        return false;
+    if (run->path_count > 1)
+        fk_jemalloc_choose_dumps(run->paths, run->path_count, run->is_left_out, log);
+    return true;
 }
 
 static void release_jemalloc(void *opaque)
@@ -244,10 +253,13 @@ const fk_format fk_jemalloc_format = {
     .example =
         "MALLOC_CONF=prof:true,prof_final:true LD_PRELOAD=libjemalloc.so.2 ./program\n"
         "stackcollapse-jemalloc jeprof.*.heap | flamegraph --colors mem --unit bytes > heap.svg",
+    .how_to_get_lines =
+        "build with debug information (-g), and give the dump itself with its program",
     .state_size = sizeof(jemalloc_state),
     .options = options,
     .recognise = fk_is_jemalloc_dump,
-    .choose_files = fk_jemalloc_choose_dumps,
+    .naming = &fk_jemalloc_naming,
+    .compat_naming = &fk_compat_jemalloc_naming,
     .begin = begin_jemalloc,
     .read = read_jemalloc,
     .release = release_jemalloc,

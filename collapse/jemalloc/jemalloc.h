@@ -17,7 +17,7 @@ typedef enum je_cost {
 /* What one thread, or all of them, allocated at one stack. */
 typedef struct je_record {
     size_t first, count;         /* of the dump's addresses, leaf first */
-    const fk_thread *thread;     /* NULL unless threads are selected */
+    const fk_thread *thread;     /* NULL for all of them */
     double costs[JE_COST_COUNT]; /* unsampled */
 } je_record;
 

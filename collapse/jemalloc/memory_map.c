@@ -57,7 +57,7 @@ static bool fits_mappings(const je_memory_map *map, const mapped_file *file)
     return false;
 }
 
-static void open_file(const je_memory_map *map, const mapped_file *file, fk_log *log)
+static void open_file(const je_memory_map *map, const mapped_file *file)
 {
     fk_module *module = file->module;
     struct stat built, dumped;
@@ -67,47 +67,56 @@ static void open_file(const je_memory_map *map, const mapped_file *file, fk_log 
     else if (module->elf && !fits_mappings(map, file))
         fk_module_reject(module, "it is not the build that the process ran");
     else if (module->elf && !module->is_chosen && stat(module->file, &built) == 0 &&
-             stat(map->dump_path, &dumped) == 0 && built.st_mtime > dumped.st_mtime)
-        fk_warn(log, "%s is newer than %s; if it was rebuilt, the names from it are wrong",
-                module->file, map->dump_path);
+             stat(map->reader->file_name, &dumped) == 0 && built.st_mtime > dumped.st_mtime)
+        fk_reader_warn(map->reader, FK_MISSING_NAMES,
+                       "%s is newer than the dump; if it was rebuilt, the names from it are wrong",
+                       module->file);
 }
 
-void fk_jemalloc_put_functions(fk_buffer *out, je_memory_map *map, uint64_t address, fk_log *log)
+const fk_module *fk_jemalloc_symbolize(je_memory_map *map, uint64_t address)
 {
     const fk_mapping *found = fk_mapping_at(&map->code, address);
     if (!found)
-        return;
+        return NULL;
     mapped_file *file = found->owner;
     fk_module *module = file->module;
     if (!module->was_tried)
-        open_file(map, file, log);
+        open_file(map, file);
+
+    bool wants_lines = fk_wants_detail(&map->reader->stacks, FK_DETAIL_FILES);
     if (!module->elf || !fk_elf_address_of(module->elf, fk_file_offset(found, address), &address) ||
-        !fk_symbolize(module, address, FK_WITH_INLINES, &map->place))
-        return;
+        !fk_symbolize(module, address, FK_WITH_INLINES | (wants_lines ? FK_WITH_LINES : 0),
+                      &map->place))
+        return NULL;
     file->was_named = true;
-    for (size_t i = 0; i < FK_MAX(map->place.calls.count, 1); i++) {
-        fk_put_function(out, &map->place, i);
-        fk_put_byte(out, '\n');
-    }
+    return module;
 }
 
-bool fk_jemalloc_report_modules(const je_memory_map *map, fk_log *log)
+void fk_jemalloc_report_modules(const je_memory_map *map)
 {
-    if (!fk_symbolizer_report(map->symbolizer, log))
-        return false;
+    fk_reader *reader = map->reader;
+    fk_log log = reader->log;
+    if (!fk_symbolizer_report(map->symbolizer, &log)) {
+        fk_reader_fail(reader, "%s", log.error);
+        return;
+    }
+
     FK_EACH(const mapped_file, file, &map->files) {
         const fk_module *module = file->module;
         fk_text name = fk_base_name(module->path);
         if (fk_starts_with(name, "libjemalloc"))
             continue;
         if (module->problem)
-            fk_warn(log, "no symbols for [%.*s]: %s: %s; --binary or --sysroot says where it is",
-                    FK_SHOW(name), module->file, module->problem);
+            fk_diagnose(reader,
+                        (fk_diagnostic){FK_MISSING_NAMES,
+                                        .advice = "--binary or --sysroot says where it is"},
+                        "no symbols for [%.*s]: %s: %s", FK_SHOW(name), module->file,
+                        module->problem);
         else if (module->was_tried && !file->was_named)
-            fk_warn(log, "no symbols for [%.*s]: it is stripped, and no debug file was found",
-                    FK_SHOW(name));
+            fk_reader_warn(reader, FK_MISSING_NAMES,
+                           "no symbols for [%.*s]: it is stripped, and no debug file was found",
+                           FK_SHOW(name));
     }
-    return true;
 }
 
 void fk_jemalloc_map_free(je_memory_map *map)

@@ -2,14 +2,14 @@
  * ids, so a file is checked by how it fits its mappings. */
 #pragma once
 
-#include "core/table.h"
+#include "collapse/reader.h"
 #include "symbols/mappings.h"
 #include "symbols/symbolizer.h"
 
 /* All but the first two start as zeros. */
 typedef struct je_memory_map {
     fk_symbolizer *symbolizer;
-    const char *dump_path; /* a module that has changed since that file did draws a warning */
+    fk_reader *reader;
 
     fk_mappings code;
     fk_table files;      /* by path */
@@ -24,13 +24,13 @@ bool fk_jemalloc_add_mapping(je_memory_map *map, fk_text line);
 /* The path of the file that is mapped at `address`, or nothing. */
 fk_text fk_jemalloc_module_at(const je_memory_map *map, uint64_t address);
 
-/* Appends a line for each function at `address`, innermost inlined first. Appends nothing rather
- * than a neighbour's name. */
-void fk_jemalloc_put_functions(fk_buffer *out, je_memory_map *map, uint64_t address, fk_log *log);
+/* Sets `place` to the functions at `address`, and gives their module. Gives NULL rather than a
+ * neighbour's name. */
+const fk_module *fk_jemalloc_symbolize(je_memory_map *map, uint64_t address);
 
 /* Warns of each module but the allocator's in which no address could be named, and says why. Fails
  * as fk_symbolizer_report does. */
-bool fk_jemalloc_report_modules(const je_memory_map *map, fk_log *log);
+void fk_jemalloc_report_modules(const je_memory_map *map);
 
 /* Frees the symbolizer too. */
 void fk_jemalloc_map_free(je_memory_map *map);

@@ -1,15 +1,19 @@
 /* From a dump's addresses to named stacks. */
 #include "collapse/jemalloc/jemalloc.h"
 #include "names/allocator.h"
-#include "names/demangle.h"
 
-#include <inttypes.h>
+#include <math.h>
+
+/* The functions at one address, innermost first, among the namer's. */
+typedef struct span {
+    size_t first, count;
+} span;
 
 typedef struct namer {
     fk_reader *reader;
     je_dump *dump;
-    fk_map functions; /* from an address to an fk_text: a line for each function, innermost first */
-    fk_buffer lines;
+    fk_map spans; /* by address */
+    FK_ARRAY(fk_location) functions;
 } namer;
 
 /* jeprof joins names with "--" and does not escape operator--, which only `compat`
@@ -27,31 +31,51 @@ static fk_text drop_last_name(fk_text *names, bool compat)
     return name;
 }
 
-static void put_given_functions(namer *self, uint64_t address)
+static void add_given_functions(namer *self, uint64_t address)
 {
     const fk_text *given = FK_MAP_FIND(&self->dump->symbols, FK_KEY(address), fk_text);
     fk_text names = given ? *given : FK_TEXT("");
     if (!self->reader->compat && (fk_starts_with(names, "0x") || fk_is(names, "??")))
         return;
     for (size_t count = 1; names.length && fk_check_depth(&self->reader->stacks, count); count++) {
-        fk_put(&self->lines, drop_last_name(&names, self->reader->compat));
-        fk_put_byte(&self->lines, '\n');
+        fk_text name = drop_last_name(&names, self->reader->compat);
+        FK_PUSH(self->functions,
+                (fk_location){{name},
+                              .kinds = names.length ? FK_INLINED : 0,
+                              .module = fk_jemalloc_module_at(&self->dump->map, address)});
     }
 }
 
-static fk_text functions_at(namer *self, uint64_t address)
+static void add_found_functions(namer *self, uint64_t address)
 {
-    const fk_text *known = FK_MAP_FIND(&self->functions, FK_KEY(address), fk_text);
-    if (known)
+    fk_arena *arena = &self->dump->arena;
+    const fk_module *module = fk_jemalloc_symbolize(&self->dump->map, address);
+    const fk_place_in_code *place = &self->dump->map.place;
+    for (size_t i = 0; module && i < FK_MAX(place->calls.count, 1); i++) {
+        fk_location at = fk_call_location(module, place, i);
+        fk_put_function(fk_cleared(&self->reader->scratch), place, i);
+        at.function.name = fk_arena_copy(arena, fk_buffer_text(&self->reader->scratch));
+        at.function.linker_name = fk_arena_copy(arena, at.function.linker_name);
+        at.function.file = fk_arena_copy(arena, at.function.file);
+        FK_PUSH(self->functions, at);
+    }
+}
+
+/* An address without a name has one function, whose name is empty. */
+static span functions_at(namer *self, uint64_t address)
+{
+    span *known = FK_MAP_ENTRY(&self->spans, FK_KEY(address), span);
+    if (known->count)
         return *known;
-    self->lines.length = 0;
-    if (self->dump->is_symbolized)
-        put_given_functions(self, address);
-    else
-        fk_jemalloc_put_functions(&self->lines, &self->dump->map, address, &self->reader->log);
-    fk_text functions = fk_arena_copy(&self->dump->arena, fk_buffer_text(&self->lines));
-    *FK_MAP_ENTRY(&self->functions, FK_KEY(address), fk_text) = functions;
-    return functions;
+
+    size_t first = self->functions.count;
+    (self->dump->is_symbolized ? add_given_functions : add_found_functions)(self, address);
+    if (self->functions.count == first)
+        FK_PUSH(self->functions,
+                (fk_location){{FK_TEXT("")},
+                              .module = fk_jemalloc_module_at(&self->dump->map, address),
+                              .address = address});
+    return *known = (span){first, self->functions.count - first};
 }
 
 static bool is_in_libjemalloc(const namer *self, uint64_t address)
@@ -64,43 +88,11 @@ static bool is_in_libjemalloc(const namer *self, uint64_t address)
 static size_t allocator_depth(namer *self, const uint64_t *addresses, size_t count)
 {
     for (; count; count--) {
-        fk_text functions = functions_at(self, addresses[count - 1]);
-        if (fk_is_allocator_entry(fk_drop_line(&functions)))
+        span at = functions_at(self, addresses[count - 1]);
+        if (fk_is_allocator_entry(self->functions.items[at.first + at.count - 1].function.name))
             break;
     }
     return count;
-}
-
-/* "main<00000000000011c0>", which changes with every build. */
-static fk_text without_address(fk_text function)
-{
-    fk_text name = function;
-    bool has_one = fk_drop_suffix(&name, ">") &&
-                   fk_drop_while(&name, fk_is_hex_digit).length == 16 && fk_drop_suffix(&name, "<");
-    return has_one ? name : function;
-}
-
-static void push_unknown(const namer *self, uint64_t address)
-{
-    fk_buffer *name = fk_cleared(&self->reader->scratch);
-    fk_text module = fk_base_name(fk_jemalloc_module_at(&self->dump->map, address));
-    if (self->reader->compat)
-        fk_put_format(name, "0x%016" PRIx64, address);
-    else
-        fk_put_format(name, "[%.*s]", FK_SHOW(module.length ? module : FK_TEXT("unknown")));
-    fk_push_frame(&self->reader->stacks, fk_buffer_text(name));
-}
-
-static void push_function(fk_reader *reader, fk_text function, bool is_inlined)
-{
-    fk_buffer *name = fk_cleared(&reader->scratch);
-    if (!reader->compat)
-        function = without_address(function);
-    if (reader->compat || !fk_put_demangled(name, function))
-        fk_put(name, function);
-    if (is_inlined)
-        fk_put_string(name, reader->compat ? "[inline]" : "_[i]");
-    fk_push_unescaped(reader, fk_buffer_text(name));
 }
 
 static void push_frames(namer *self, fk_text address_bytes)
@@ -111,18 +103,12 @@ static void push_frames(namer *self, fk_text address_bytes)
         memcpy(&address, fk_take(&address_bytes, sizeof address).data, sizeof address);
         if (!keeps_allocator && !reader->stacks.frames.count && is_in_libjemalloc(self, address))
             continue;
-        fk_text functions = functions_at(self, address);
-        fk_origin origin = {fk_jemalloc_module_at(&self->dump->map, address)};
-        if (!functions.length)
-            push_unknown(self, address);
-        while (functions.length) {
-            fk_text function = fk_take_line(&functions);
-            size_t first = reader->stacks.frames.count;
-            if (!reader->compat && fk_is_allocator(function))
+        span at = functions_at(self, address);
+        for (const fk_location *next = self->functions.items + at.first; at.count--; next++) {
+            if (!reader->compat && fk_is_allocator(next->function.name))
                 reader->stacks.frames.count = 0;
             else
-                push_function(reader, function, functions.length > 0);
-            fk_note_origin(&reader->stacks, first, origin);
+                fk_push_location(&reader->stacks, next);
         }
     }
 }
@@ -152,14 +138,32 @@ static void add_to_group(namer *self, fk_map *groups, const je_record *record)
         group->costs[cost] += record->costs[cost];
 }
 
-static void add_group(namer *self, fk_text key, const je_record *group)
+/* A dump has records for each thread and for all together, and each is scaled up on its own. Where
+ * both were read, the total is that of all together, and the threads take their parts from it. */
+static double take_from_all(const fk_map *groups, fk_buffer *key, je_cost cost, double amount)
+{
+    memset(key->data, 0, sizeof(const fk_thread *));
+    je_record *all = FK_MAP_FIND(groups, fk_buffer_text(key), je_record);
+    if (!all)
+        return amount;
+    amount = fmin(floor(amount), floor(all->costs[cost]));
+    all->costs[cost] -= amount;
+    return amount;
+}
+
+static void add_group(namer *self, const fk_map *groups, size_t number)
 {
     fk_builder *stacks = &self->reader->stacks;
-    push_frames(self, fk_tail(key, sizeof group->thread));
+    const je_record *group = FK_MAP_AT(groups, number, je_record);
+    push_frames(self, fk_tail(fk_map_key(groups, number), sizeof group->thread));
     fk_node_id node = fk_take_frames(stacks, FK_ROOT);
     stacks->thread = group->thread;
+
+    fk_buffer *key = fk_cleared(&self->reader->scratch);
+    fk_put(key, fk_map_key(groups, number));
     for (je_cost cost = 0; cost < JE_COST_COUNT; cost++) {
-        double amount = group->costs[cost];
+        double amount = group->thread ? take_from_all(groups, key, cost, group->costs[cost])
+                                      : group->costs[cost];
         if (self->dump->metrics[cost] == FK_NOWHERE || amount == 0)
             continue;
         stacks->metric = self->dump->metrics[cost];
@@ -175,12 +179,14 @@ void fk_jemalloc_add_stacks(fk_reader *reader, je_dump *dump)
     for (size_t i = 0; i < dump->records.count && !fk_has_failed(reader); i++)
         if (has_wanted_cost(dump, &dump->records.items[i]))
             add_to_group(&self, &groups, &dump->records.items[i]);
-    for (size_t i = 0; i < fk_map_count(&groups) && !fk_has_failed(reader); i++)
-        add_group(&self, fk_map_key(&groups, i), FK_MAP_AT(&groups, i, je_record));
-    fk_log log = reader->log;
-    if (!fk_has_failed(reader) && !fk_jemalloc_report_modules(&dump->map, &log))
-        fk_reader_fail(reader, "%s", log.error);
+    for (int has_thread = true; has_thread >= 0; has_thread--)
+        for (size_t i = 0; i < fk_map_count(&groups) && !fk_has_failed(reader); i++)
+            if ((FK_MAP_AT(&groups, i, je_record)->thread != NULL) == has_thread)
+                add_group(&self, &groups, i);
+
+    if (!fk_has_failed(reader))
+        fk_jemalloc_report_modules(&dump->map);
     fk_map_free(&groups);
-    fk_map_free(&self.functions);
-    fk_buffer_free(&self.lines);
+    fk_map_free(&self.spans);
+    free(self.functions.items);
 }

@@ -4,6 +4,9 @@
  * was killed lacks them. Walking through the events finds both in any chunk. */
 #include "collapse/jfr/chunk.h"
 
+#include "collapse/jfr/metadata.h"
+#include "collapse/jfr/values.h"
+
 enum { HEADER_SIZE = 68 };
 enum { METADATA_EVENT, CONSTANTS_EVENT };
 

@@ -1,21 +1,21 @@
 #include "collapse/jfr/events.h"
 
-#define SAMPLES "samples", .colors = "java", .counts_samples = true
-#define TIME "nanoseconds", .unit = FK_NANOSECONDS, .colors = "java"
-#define BYTES "bytes", .unit = FK_BYTES, .colors = "mem"
+#define SAMPLES(meaning) "samples", meaning, .colors = "java", .counts_samples = true
+#define TIME(meaning) "nanoseconds", meaning, .unit = FK_NANOSECONDS, .colors = "java"
+#define BYTES(meaning) "bytes", meaning, .unit = FK_BYTES, .colors = "mem"
 
 const fk_metric_info fk_jfr_metrics[JFR_METRIC_COUNT] = {
-    {"cpu", SAMPLES},
-    {"cpu-time", TIME},
-    {"wall", SAMPLES},
-    {"alloc", BYTES},
-    {"lock", TIME, .is_span = true},
-    {"live", BYTES, .is_level = true},
-    {"malloc", BYTES},
-    {"malloc-leaked", BYTES, .is_level = true},
-    {"native", SAMPLES},
-    {"old-objects", "allocations", .countname = "objects", .colors = "mem", .counts_samples = true,
-     .is_level = true},
+    {"cpu", SAMPLES(FK_RUNNING)},
+    {"cpu-time", TIME(FK_RUNNING)},
+    {"wall", SAMPLES(FK_RUNNING_OR_WAITING)},
+    {"alloc", BYTES(FK_ALLOCATED)},
+    {"lock", TIME(FK_WAITING), .is_span = true},
+    {"live", BYTES(FK_HELD)},
+    {"malloc", BYTES(FK_ALLOCATED)},
+    {"malloc-leaked", BYTES(FK_LEAKED)},
+    {"native", SAMPLES(FK_WAITING)},
+    {"old-objects", "allocations", FK_HELD, .countname = "objects", .colors = "mem",
+     .counts_samples = true},
 };
 
 #define ALLOCATION_SAMPLE "jdk.ObjectAllocationSample"

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "collapse/jfr/chunk.h"
+#include "collapse/jfr/metadata.h"
+#include "collapse/jfr/values.h"
 
 /* The default is the first that has events. */
 typedef enum jfr_metric {

@@ -43,8 +43,7 @@ static void note_metric(jfr_reader *self, jfr_metric metric)
 /* The default is known only at the end, so whichever leads at the time is counted. */
 static bool wants(const jfr_reader *self, jfr_metric metric)
 {
-    return self->is_asked_for[metric] ||
-           (!self->builder->selection->metric && metric <= self->first);
+    return self->is_asked_for[metric] || (!self->builder->request->metric && metric <= self->first);
 }
 
 static fk_node_id known_node(const jfr_counted *event)
@@ -115,12 +114,12 @@ static int64_t note_time(jfr_reader *self, jfr_metric metric, const jfr_record *
     const fk_metric_info *info = &fk_jfr_metrics[metric];
     bool is_of_heap = metric == JFR_MALLOC || metric == JFR_MALLOC_LEAKED;
     bool is_wanted = fk_wants_times(self->builder) || self->builder->profile->is_timeline;
-    if (!is_of_heap && (info->is_level || !is_wanted))
+    if (!is_of_heap && (fk_is_level(info) || !is_wanted))
         return FK_NO_TIME;
     int64_t time = fk_jfr_time_of(&self->chunk, event);
     if (info->is_span && weight < FK_MAX_TIME)
         fk_set_time(self->builder, fk_time_after(time, (int64_t)weight));
-    if (!info->is_level)
+    if (!fk_is_level(info))
         fk_set_time(self->builder, time);
     return time;
 }
@@ -139,7 +138,7 @@ static void note_event(jfr_reader *self, const jfr_kind *kind, const jfr_record 
         !(wants(self, metric) || (metric == JFR_MALLOC && wants(self, JFR_MALLOC_LEAKED))))
         return;
 
-    const char *mark = !self->reader->compat ? "" : kind->lacks_tlab ? "_[k]" : "_[j]";
+    unsigned mark = !self->reader->compat ? 0 : kind->lacks_tlab ? FK_KERNEL : FK_JIT;
     jfr_counted counted = {.weight = is_free ? 0 : weight,
                            .time = time,
                            .address = event->of[JFR_ADDRESS].number,
@@ -215,9 +214,9 @@ static void report_cut(const jfr_reader *self)
     if (self->left_out)
         fk_put_format(loss, "; left out %" PRIu64 " event%s whose stack was not saved",
                       self->left_out, fk_plural(self->left_out));
-    fk_reader_warn_of_cut(reader,
-                          "it is cut short at byte %" PRIu64 ", as when a recording is killed%s",
-                          self->cut_at, fk_buffer_string(loss));
+    fk_reader_warn(reader, FK_CUT_SHORT,
+                   "it is cut short at byte %" PRIu64 ", as when a recording is killed%s",
+                   self->cut_at, fk_buffer_string(loss));
 }
 
 static void report(const jfr_reader *self)
@@ -230,16 +229,18 @@ static void report(const jfr_reader *self)
                                "record for longer, or with settings=profile");
         return;
     }
-    self->builder->profile->metrics.items[self->numbers[self->first]].info.standing = FK_DEFAULT;
+    self->builder->profile->metrics.items[self->numbers[self->first]].info.is_default = true;
     reader->records += !fk_has_failed(reader);
     if (self->stackless)
-        fk_reader_warn(reader, "it lacks the stack trace of %" PRIu64 " event%s: see [no stack]",
+        fk_reader_warn(reader, FK_BROKEN_STACKS,
+                       "it lacks the stack trace of %" PRIu64 " event%s: see [no stack]",
                        self->stackless, fk_plural(self->stackless));
     if (self->lost_samples && wants(self, JFR_CPU_TIME))
-        fk_reader_warn(reader, "the JVM lost %" PRIu64 " sample%s of cpu-time", self->lost_samples,
-                       fk_plural(self->lost_samples));
+        fk_reader_warn(reader, FK_LOST_SAMPLES, "the JVM lost %" PRIu64 " sample%s of cpu-time",
+                       self->lost_samples, fk_plural(self->lost_samples));
     if (self->lost_buffers)
-        fk_reader_warn(reader, "the JVM lost events %" PRIu64 " time%s, as its buffers were full",
+        fk_reader_warn(reader, FK_LOST_SAMPLES,
+                       "the JVM lost events %" PRIu64 " time%s, as its buffers were full",
                        self->lost_buffers, fk_plural(self->lost_buffers));
     fk_warn_of_no_counts(reader);
 }
@@ -275,6 +276,9 @@ const fk_format fk_jfr_format = {
     .summary = "a Java Flight Recorder file",
     .example = "java -XX:StartFlightRecording=filename=app.jfr,settings=profile -jar app.jar\n"
                "stackcollapse-jfr app.jfr | flamegraph --colors java > cpu.svg",
+    .how_to_get_lines = "compile without -g:none, and record again",
+    .naming = &fk_jfr_naming,
+    .compat_naming = &fk_compat_jfr_naming,
     .recognise = recognise_jfr,
     .read = read_jfr,
     .survives_cut = true,

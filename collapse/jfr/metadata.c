@@ -2,7 +2,9 @@
  *
  *     <root><metadata><class name id><field name class constantPool dimension><annotation value>
  */
-#include "collapse/jfr/chunk.h"
+#include "collapse/jfr/metadata.h"
+
+#include "collapse/jfr/values.h"
 #include "profile/sample_type.h"
 
 static const struct {
@@ -38,6 +40,8 @@ static const struct {
     {"truncated", JFR_TRUNCATED},
     {"frames", JFR_FRAMES},
     {"method", JFR_METHOD},
+    {"lineNumber", JFR_LINE},
+    {"descriptor", JFR_DESCRIPTOR},
 };
 
 static const struct {

@@ -40,6 +40,8 @@ void fk_jfr_stacks_free(jfr_stacks *self)
     free(self->pushed_tiers.items);
     fk_buffer_free(&self->name);
     fk_buffer_free(&self->part);
+    fk_buffer_free(&self->file);
+    fk_buffer_free(&self->signature);
 }
 
 static void put_dotted(fk_buffer *out, fk_text class)
@@ -49,43 +51,57 @@ static void put_dotted(fk_buffer *out, fk_text class)
 }
 
 /* The module of a Java class. async-profiler gives the library of C code as its class. */
-static void note_origin(jfr_stacks *self, fk_name name, const jfr_record *class, bool is_java)
+static fk_text module_of(jfr_stacks *self, const jfr_record *class, bool is_java)
 {
     jfr_record holder = *class;
     if (is_java) {
         jfr_record package = fk_jfr_fields(self->chunk, class->of[JFR_PACKAGE]);
         holder = fk_jfr_fields(self->chunk, package.of[JFR_MODULE]);
     }
-    fk_origins_note(&self->builder->profile->origins, name,
-                    (fk_origin){text_of(self, holder.of[JFR_NAME])});
+    return text_of(self, holder.of[JFR_NAME]);
 }
 
-static fk_name method_name(jfr_stacks *self, jfr_value reference, jfr_tier tier)
+/* A recording names no source files, but a class is nearly always in the one that is named after
+ * its outermost class. A lambda's hidden class has none. */
+static fk_text file_of(jfr_stacks *self, fk_text class)
 {
-    bool compat = self->chunk->reader->compat;
+    fk_buffer *file = fk_cleared(&self->file);
+    if (class.length && !fk_contains(class, "$$Lambda")) {
+        fk_put(file, fk_head(class, fk_find_byte(class, '$')));
+        fk_put_string(file, ".java");
+    }
+    return fk_buffer_text(file);
+}
+
+static fk_name method_frame(jfr_stacks *self, jfr_value reference, jfr_tier tier)
+{
     jfr_record method = fk_jfr_fields(self->chunk, reference);
     jfr_record class = fk_jfr_fields(self->chunk, method.of[JFR_TYPE]);
     fk_buffer *name = fk_cleared(&self->name);
     if (tier < JFR_C)
-        (compat ? fk_put : put_dotted)(name, text_of(self, class.of[JFR_NAME]));
-    bool has_class = name->length > 0;
+        fk_put(name, text_of(self, class.of[JFR_NAME]));
+    size_t class_length = name->length;
+
     fk_text own = text_of(self, method.of[JFR_NAME]);
     while (fk_drop_mark(&own)) { /* async-profiler may have marked a kernel frame already */
     }
-    if (has_class && own.length)
+    if (class_length && own.length)
         fk_put_byte(name, '.');
     fk_put(name, own);
-    if (!name->length)
-        fk_put_string(name, compat ? "unknown" : "[unknown]");
-    if (tier == JFR_KERNEL)
-        fk_put_string(name, "_[k]");
-    else if (compat ? tier < JFR_JAVA_NATIVE : has_class)
-        fk_put_string(name, "_[j]");
 
-    fk_name frame = fk_frame_name(self->builder, fk_buffer_text(name));
-    if (fk_wants_origins(self->builder))
-        note_origin(self, frame, &class, tier < JFR_C);
-    return frame;
+    fk_location at = {{fk_buffer_text(name)},
+                      .kinds = tier == JFR_KERNEL       ? FK_KERNEL
+                               : tier < JFR_JAVA_NATIVE ? FK_JIT
+                                                        : 0};
+    if (fk_wants_detail(self->builder, FK_DETAIL_FILES)) {
+        fk_put(fk_cleared(&self->signature), at.function.name);
+        fk_put(&self->signature, text_of(self, method.of[JFR_DESCRIPTOR]));
+        at.function.linker_name = class_length ? fk_buffer_text(&self->signature) : FK_TEXT("");
+        at.function.file = file_of(self, fk_head(at.function.name, class_length));
+        at.module = module_of(self, &class, tier < JFR_C);
+    }
+    self->builder->naming.is_java = class_length > 0;
+    return fk_location_frame(self->builder, &at);
 }
 
 static bool is_stack(const jfr_constant *constant)
@@ -94,17 +110,27 @@ static bool is_stack(const jfr_constant *constant)
 }
 
 /* Gives false if the method is missing. */
-static inline bool push_frame(jfr_stacks *self, jfr_value method, uint64_t frame_type)
+static inline bool push_frame(jfr_stacks *self, const jfr_record *fields)
 {
+    jfr_value method = fields->of[JFR_METHOD];
+    uint64_t frame_type = fields->of[JFR_TYPE].number, line = fields->of[JFR_LINE].number;
     jfr_tier tier = frame_type < JFR_MAX_FRAME_TYPES ? self->tiers[frame_type] : JFR_COMPILED;
     jfr_constant *known = fk_jfr_constant(method);
     if (known && is_stack(known)) /* in a damaged file; its meaning must stay a node */
         known = NULL;
+
     /* The tiers up to C1 share their spelling. */
     jfr_meaning spelling = JFR_MEANS_METHOD + FK_MAX(tier, JFR_C1_COMPILED);
     if (known && known->kind != spelling)
-        *known = (jfr_constant){known->start, method_name(self, method, tier), spelling};
-    fk_push_name(self->builder, known ? known->meaning : method_name(self, method, tier));
+        *known = (jfr_constant){known->start, method_frame(self, method, tier), spelling};
+    fk_name frame = known ? known->meaning : method_frame(self, method, tier);
+
+    /* An unknown line is 0 or -1. */
+    fk_profile *profile = self->builder->profile;
+    if (fk_wants_detail(self->builder, FK_DETAIL_LINES) && line <= INT32_MAX &&
+        fk_has_locations(profile))
+        frame = fk_locations_at_line(&profile->locations, frame, (uint32_t)line);
+    fk_push_name(self->builder, frame);
     if (self->chunk->reader->compat)
         FK_PUSH(self->pushed_tiers, (uint8_t)tier);
     return known != NULL;
@@ -118,7 +144,7 @@ static bool has_usual_fields(const jfr_type *frame)
 }
 
 /* A key for the bytes of a frame's method and type, or 0 if they are too many. The ends are those
- * of its first and last varints. */
+ * of the last varint that goes with the method, and of the type. */
 static inline uint64_t key_of(const char *block, size_t start, size_t first_end, size_t last_end)
 {
     size_t length = first_end + 1 - start;
@@ -141,6 +167,7 @@ static size_t push_known_frames(jfr_stacks *self, fk_cursor *at, size_t count, u
     count = FK_MIN(count, FK_MAX_DEPTH - frames->count);
     FK_RESERVE(*frames, frames->count + count);
     fk_name *next = frames->items + frames->count, *first = next, *end = next + count;
+    bool has_lines = fk_wants_detail(self->builder, FK_DETAIL_LINES);
     *missed = 0;
     for (size_t start = 1; start && next < end && !*missed; at->rest = fk_tail(at->rest, start)) {
         uint64_t ends = fk_jfr_varint_ends(at->rest);
@@ -150,7 +177,8 @@ static size_t push_known_frames(jfr_stacks *self, fk_cursor *at, size_t count, u
             if (!(fourth &= fourth - 1))
                 break;
             size_t last = (size_t)__builtin_ctzll(fourth);
-            uint64_t key = key_of(at->rest.data, start, (size_t)__builtin_ctzll(ends), last);
+            uint64_t key = key_of(at->rest.data, start,
+                                  (size_t)__builtin_ctzll(ends & (ends - has_lines)), last);
             const jfr_memo *memo = memos_for(self, key);
             memo += memo->key != key;
             if (memo->key != key || !key) {
@@ -178,13 +206,13 @@ static bool push_frames(jfr_stacks *self, const jfr_type *type, fk_cursor at)
 {
     bool is_whole = true, may_recall = has_usual_fields(type) && !self->chunk->reader->compat;
     jfr_record *frame = &self->frame;
-    frame->of[JFR_METHOD] = frame->of[JFR_TYPE] = (jfr_value){0};
+    frame->of[JFR_METHOD] = frame->of[JFR_TYPE] = frame->of[JFR_LINE] = (jfr_value){0};
     for (uint64_t count = fk_jfr_take_varint(&at); count && !self->builder->failure; count--) {
         uint64_t missed = 0;
         if (may_recall && !(count -= push_known_frames(self, &at, count, &missed)))
             break;
         fk_jfr_take_value(&at, type, frame);
-        bool is_known = push_frame(self, frame->of[JFR_METHOD], frame->of[JFR_TYPE].number);
+        bool is_known = push_frame(self, frame);
         if (missed && is_known && !self->builder->failure)
             remember_frame(self, missed);
         is_whole &= is_known;
@@ -265,20 +293,20 @@ static void put_class(fk_buffer *out, fk_text descriptor)
         fk_put_string(out, "[]");
 }
 
-fk_name fk_jfr_class_name(jfr_stacks *self, const jfr_record *event, const char *mark)
+fk_name fk_jfr_class_name(jfr_stacks *self, const jfr_record *event, unsigned mark)
 {
     jfr_value class = event->of[JFR_OBJECT].field
                           ? fk_jfr_fields(self->chunk, event->of[JFR_OBJECT]).of[JFR_TYPE]
                           : event->of[JFR_CLASS];
     jfr_constant *known = fk_jfr_constant(class);
-    if (!known || (known->kind == JFR_MEANS_CLASS && !*mark))
+    if (!known || (known->kind == JFR_MEANS_CLASS && !mark))
         return known ? known->meaning : FK_NO_NAME;
     fk_buffer *name = fk_cleared(&self->name);
     put_class(name, text_of(self, fk_jfr_fields(self->chunk, class).of[JFR_NAME]));
     if (!name->length)
         return FK_NO_NAME;
-    fk_put_string(name, mark);
-    *known = (jfr_constant){known->start, fk_frame_name(self->builder, fk_buffer_text(name)),
+    fk_put_mark(name, mark);
+    *known = (jfr_constant){known->start, fk_text_frame(self->builder, fk_buffer_text(name)),
                             JFR_MEANS_CLASS};
     return known->meaning;
 }
@@ -292,8 +320,9 @@ static const fk_thread *find_thread(jfr_stacks *self, jfr_value thread)
     fk_buffer *id = fk_cleared(&self->name);
     fk_put_unsigned(id, number ? number : thread.number);
     fk_text name = text_of(self, fields.of[JFR_NAME]);
-    return fk_find_thread(self->builder, fk_buffer_text(id),
-                          name.length ? name : text_of(self, fields.of[JFR_OS_NAME]));
+    return fk_find_thread(self->builder,
+                          (fk_thread){fk_buffer_text(id),
+                                      name.length ? name : text_of(self, fields.of[JFR_OS_NAME])});
 }
 
 const fk_thread *fk_jfr_thread(jfr_stacks *self, jfr_value thread)

@@ -18,7 +18,8 @@ typedef enum jfr_tier {
 /* Writers number the kinds of frame from 0. */
 enum { JFR_MAX_FRAME_TYPES = 16 };
 
-/* The name of a frame that was met, by the bytes of its method and type. */
+/* The name of a frame that was met, by the bytes of its method, its type and, if lines are kept,
+ * its line. */
 enum { JFR_MEMO_BITS = 15 };
 typedef struct jfr_memo {
     uint64_t key;
@@ -32,7 +33,7 @@ typedef struct jfr_stacks {
     fk_batch *batch; /* empty; it serves every chunk */
     jfr_tier tiers[JFR_MAX_FRAME_TYPES];
     FK_ARRAY(uint8_t) pushed_tiers; /* under --compat, the tier of each pushed frame */
-    fk_buffer name, part;
+    fk_buffer name, part, file, signature;
     jfr_record frame;
     jfr_memo *memos;
 } jfr_stacks;
@@ -62,6 +63,6 @@ void fk_jfr_find_stacks(jfr_stacks *self, jfr_counted *events, size_t count);
 bool fk_jfr_push_stack(jfr_stacks *self, const jfr_counted *event);
 
 /* The frame for the class that an event allocates or waits for, or FK_NO_NAME. */
-fk_name fk_jfr_class_name(jfr_stacks *self, const jfr_record *event, const char *mark);
+fk_name fk_jfr_class_name(jfr_stacks *self, const jfr_record *event, unsigned mark);
 
 const fk_thread *fk_jfr_thread(jfr_stacks *self, jfr_value thread);

@@ -15,7 +15,7 @@ typedef struct placement {
 
 static fk_node_id thread_root(fk_reader *reader, const fk_thread *thread)
 {
-    if (!thread || !reader->stacks.selection->by_thread)
+    if (!thread || !reader->stacks.request->by_thread)
         return FK_ROOT;
     fk_buffer *name = fk_cleared(&reader->scratch);
     if (fk_starts_with(thread->name, "[tid="))
@@ -23,7 +23,7 @@ static fk_node_id thread_root(fk_reader *reader, const fk_thread *thread)
     else
         fk_put_format(name, "[%s%stid=%s]", thread->name.data, thread->name.length ? " " : "",
                       thread->id.data);
-    fk_push_frame(&reader->stacks, fk_buffer_text(name));
+    fk_push_label(&reader->stacks, fk_buffer_text(name));
     return fk_take_frames(&reader->stacks, FK_ROOT);
 }
 
@@ -93,13 +93,15 @@ void fk_jfr_mark_tiers(jfr_tallies *self, fk_builder *builder)
     fk_tree_drop_index(&profile->tree);
     for (fk_node_id node = 0; node < self->by_node.count; node++) {
         const char *mark = mark_for(&self->by_node.items[node]);
-        fk_text old = fk_name_text(&profile->names, fk_tree_node(&profile->tree, node)->name);
+        fk_text old = fk_node_text(profile, node);
         if (!mark || !fk_drop_suffix(&old, "_[j]"))
             continue;
         fk_put(fk_cleared(&name), old);
         fk_put_string(&name, mark);
         /* No sibling can have this name, as no frame was given one of these marks before. */
-        fk_tree_node(&profile->tree, node)->name = fk_frame_name(builder, fk_buffer_text(&name));
+        fk_name *frame = &fk_tree_node(&profile->tree, node)->name;
+        fk_location at = fk_frame_location(profile, *frame);
+        *frame = fk_spelt_frame(builder, fk_buffer_text(&name), &at);
     }
     fk_buffer_free(&name);
     free(self->by_node.items);

@@ -1,5 +1,5 @@
 /* Decodes values by the types that the metadata describes. */
-#include "collapse/jfr/chunk.h"
+#include "collapse/jfr/values.h"
 
 enum { NULL_STRING, EMPTY_STRING, CONSTANT_STRING, UTF8_STRING, CHAR_STRING, LATIN1_STRING };
 

@@ -48,17 +48,16 @@ static void read_dump(fk_java_dump *dump, fk_json *json)
     }
 }
 
-static void read_document(fk_reader *reader, fk_json *json)
+static void read_document(void *dump, fk_json *json)
 {
     FK_EACH_MEMBER(key, json)
         if (fk_is(key, "threadDump"))
-            read_dump(reader->file_state, json);
+            read_dump(dump, json);
 }
 
 void fk_read_java_json(fk_reader *reader)
 {
-    fk_java_dump *dump = reader->file_state;
-    *dump = (fk_java_dump){.reader = reader, .lists_virtual_threads = true};
-    fk_read_json(reader, read_document);
-    fk_java_end_dump(dump);
+    fk_java_dump dump = {.reader = reader, .lists_virtual_threads = true};
+    fk_read_json(reader, read_document, &dump);
+    fk_java_end_dump(&dump);
 }

@@ -111,20 +111,6 @@ void fk_java_note_time(fk_java_dump *dump, fk_text text)
         fk_set_time(&reader->stacks, seconds * 1000000000 + (int64_t)(fraction / 1000000000));
 }
 
-/* Without the "java.base@17/" or "app//" that some dumps put first. The slash of a hidden class, as
- * in "Main$$Lambda/0x01.run", comes before a number. */
-static fk_text without_module(fk_text method)
-{
-    size_t start = 0;
-    for (size_t at = 0; at + 1 < method.length; at++)
-        if (method.data[at] == '/' && !fk_is_digit(method.data[at + 1]))
-            start = at + 1;
-    fk_text module = fk_head(method, start);
-    bool is_module =
-        fk_has_byte(module, '.') || fk_has_byte(module, '@') || fk_ends_with(module, "//");
-    return is_module ? fk_tail(method, start) : method;
-}
-
 void fk_java_add_frame(fk_java_dump *dump, fk_text frame)
 {
     if (dump->methods.length > FK_MAX_LINE)
@@ -134,39 +120,19 @@ void fk_java_add_frame(fk_java_dump *dump, fk_text frame)
     fk_put_byte(&dump->methods, '\n');
 }
 
-/* "java.util.HashMap.get" becomes "j.u.HashMap.get". */
-static fk_text shortened(fk_buffer *out, fk_text method)
-{
-    fk_text type = fk_head(method, fk_find_last_byte(method, '.'));
-    fk_text packages =
-        fk_take(&method, fk_find_last_byte(type, '.') + 1); /* FK_NOWHERE wraps to 0 */
-    while (packages.length) {
-        fk_text word = fk_take_while(&packages, fk_is_word_byte);
-        fk_put(out, word.length ? fk_head(word, 1) : fk_take(&packages, 1));
-    }
-    fk_put(out, method);
-    return fk_buffer_text(out);
-}
-
 static void count_thread(fk_java_dump *dump)
 {
     fk_reader *reader = dump->reader;
     const fk_jstack_state *state = reader->state;
-    for (fk_text methods = fk_buffer_text(&dump->methods); methods.length;) {
-        fk_text method = fk_take_line(&methods);
-        if (!reader->compat)
-            method = without_module(method);
-        if (state->shorten_packages)
-            method = shortened(fk_cleared(&reader->scratch), method);
-        fk_push_unescaped(reader, method);
-    }
+    fk_builder *stacks = &reader->stacks;
+    stacks->naming.shortens_packages = state->shorten_packages;
+    for (fk_text methods = fk_buffer_text(&dump->methods); methods.length;)
+        fk_push_symbol(stacks, fk_take_line(&methods));
 
     fk_text name = fk_buffer_text(&dump->name), pool = name;
     bool is_numbered = fk_drop_while(&pool, fk_is_digit).length && fk_drop_suffix(&pool, "-");
-    size_t methods = reader->stacks.frames.count;
-    if (state->thread_names && name.length && !reader->options->selection.by_thread)
-        fk_push_unescaped(reader, is_numbered && !state->thread_ids ? pool : name);
-    fk_note_origin(&reader->stacks, methods, (fk_origin){.is_heading = true});
+    if (state->thread_names && name.length && !reader->options->request.by_thread)
+        fk_push_label(stacks, is_numbered && !state->thread_ids ? pool : name);
     fk_add_stack(&reader->stacks, FK_ONE);
     dump->truncated += dump->is_truncated;
     dump->lacks_states |= dump->lists_virtual_threads && dump->state == FK_JAVA_UNSTATED;
@@ -178,8 +144,8 @@ void fk_java_end_thread(fk_java_dump *dump)
     fk_put(&dump->methods, fk_buffer_text(&dump->carrier));
     if (dump->is_open) {
         reader->records++;
-        reader->stacks.thread =
-            fk_find_thread(&reader->stacks, fk_buffer_text(&dump->id), fk_buffer_text(&dump->name));
+        reader->stacks.thread = fk_find_thread(
+            &reader->stacks, (fk_thread){fk_buffer_text(&dump->id), fk_buffer_text(&dump->name)});
     }
     if (is_running(dump, note_idleness(dump)))
         count_thread(dump);
@@ -196,16 +162,17 @@ void fk_java_end_dump(fk_java_dump *dump)
     fk_reader *reader = dump->reader;
     fk_java_end_thread(dump);
     if (dump->waiting && !reader->stacks.added && !fk_has_failed(reader))
-        fk_reader_warn(reader, "no thread was running Java code; left out %" PRIu64 " that waited",
+        fk_reader_warn(reader, FK_FEW_SAMPLES,
+                       "no thread was running Java code; left out %" PRIu64 " that waited",
                        dump->waiting);
     if (dump->lacks_states)
-        fk_reader_warn(reader, "it gives no states, so threads that wait for a monitor count as "
-                               "running; jstack gives them");
+        fk_diagnose(reader, (fk_diagnostic){FK_BROKEN_STACKS, .advice = "jstack gives them"},
+                    "it gives no states, so threads that wait for a monitor count as running");
     if (dump->truncated)
-        fk_reader_warn(reader,
-                       "the outer frames of %" PRIu64 " stack%s are missing, since "
-                       "ThreadInfo.toString() prints only 8; jstack prints all",
-                       dump->truncated, fk_plural(dump->truncated));
+        fk_diagnose(reader, (fk_diagnostic){FK_BROKEN_STACKS, .advice = "jstack prints all"},
+                    "the outer frames of %" PRIu64 " stack%s are missing, since "
+                    "ThreadInfo.toString() prints only 8",
+                    dump->truncated, fk_plural(dump->truncated));
     fk_table_free(&dump->earlier_clocks);
     fk_buffer_free(&dump->name);
     fk_buffer_free(&dump->id);

@@ -1,5 +1,7 @@
 #include "collapse/perf/events.h"
 
+#include "profile/sample_type.h"
+
 #include <inttypes.h>
 
 typedef struct tally {
@@ -50,23 +52,29 @@ static fk_text base_name(fk_text spelling)
     return has_modifiers ? bare : name;
 }
 
-static bool is_asked_for(const fk_selection *selection, const char *name)
+static bool is_asked_for(const fk_request *request, const char *name)
 {
     char asked[sizeof((event *)0)->name];
-    name_metric(asked, sizeof asked, fk_text_of(selection->metric));
+    name_metric(asked, sizeof asked, fk_text_of(request->metric));
     return fk_is_in_any_case(fk_text_of(name), asked) ||
            fk_is_in_any_case(base_name(fk_text_of(name)), asked);
 }
 
+/* The format's state starts with an fk_perf_events. */
+static fk_perf_seen *seen_in_file(const fk_reader *reader)
+{
+    return &((fk_perf_events *)reader->file_state)->seen;
+}
+
 static const char *first_event(const fk_reader *reader, const fk_perf_events *events)
 {
-    return events->seen.first ? events->seen.first : ((fk_perf_seen *)reader->file_state)->first;
+    return events->seen.first ? events->seen.first : seen_in_file(reader)->first;
 }
 
 /* The first event in the input is the one to keep, whichever thread meets it. */
 static bool is_first(const fk_perf_event_chooser *self, const char *name)
 {
-    fk_perf_seen *file = self->reader->file_state;
+    fk_perf_seen *file = seen_in_file(self->reader);
     fk_await_earlier_blocks(&self->reader->source);
     pthread_mutex_lock(self->reader->state_lock);
     if (!first_event(self->reader, self->shared))
@@ -78,13 +86,13 @@ static bool is_first(const fk_perf_event_chooser *self, const char *name)
 
 static bool is_kept(const fk_perf_event_chooser *self, event *seen, bool is_tracepoint)
 {
-    const fk_selection *selection = self->reader->stacks.selection;
+    const fk_request *request = self->reader->stacks.request;
     const char *filter = self->shared->filter;
     fk_text spelling = fk_table_key(seen);
-    if (!selection->metric && (!spelling.length || (is_tracepoint && !filter)))
+    if (!request->metric && (!spelling.length || (is_tracepoint && !filter)))
         return true;
     if (!seen->is_decided)
-        seen->is_chosen = selection->metric ? is_asked_for(selection, seen->name)
+        seen->is_chosen = request->metric ? is_asked_for(request, seen->name)
                           : filter ? fk_is(spelling, filter) || strcmp(seen->name, filter) == 0
                                    : is_first(self, seen->name);
     seen->is_decided = true;
@@ -108,10 +116,10 @@ size_t fk_choose_event(fk_perf_event_chooser *self, fk_text spelling, bool is_tr
     seen->tally.has_periods |= has_period;
 
     /* Events that are filtered out are no metrics. Others are, if only to be listed. */
-    const fk_selection *selection = stacks->selection;
-    bool is_filtered_out = !keeps && self->shared->filter && !selection->metric;
-    bool is_read = keeps || (selection->keeps & FK_KEEP_METRICS && !is_filtered_out);
-    if (seen->metric == FK_NOWHERE && (is_read || selection->metric)) {
+    const fk_request *request = stacks->request;
+    bool is_filtered_out = !keeps && self->shared->filter && !request->metric;
+    bool is_read = keeps || (request->metrics != FK_MAIN_METRIC && !is_filtered_out);
+    if (seen->metric == FK_NOWHERE && (is_read || request->metric)) {
         fk_metric_info info = {0};
         memcpy(info.name, seen->name, sizeof info.name);
         seen->metric = fk_add_metric(stacks, &info);
@@ -138,23 +146,19 @@ static void add_tallies(fk_table *sums, const fk_table *more)
 void fk_share_events(fk_perf_event_chooser *self)
 {
     pthread_mutex_lock(self->reader->state_lock);
-    add_tallies(&((fk_perf_seen *)self->reader->file_state)->tallies, &self->seen);
+    add_tallies(&seen_in_file(self->reader)->tallies, &self->seen);
     pthread_mutex_unlock(self->reader->state_lock);
     fk_table_free(&self->seen);
 }
 
-void fk_keep_events(fk_perf_events *events, const fk_perf_seen *file, bool is_counted)
+bool fk_keep_events(fk_perf_events *events, const fk_perf_seen *file, bool is_counted)
 {
     if (file->first)
         events->seen.first = fk_copy_string(fk_text_of(file->first));
     events->seen.is_quiet = file->is_quiet;
     if (is_counted)
         add_tallies(&events->seen.tallies, &file->tallies);
-}
-
-bool fk_is_event_settled(const fk_perf_events *events, const fk_selection *selection)
-{
-    return events->seen.first || events->filter || selection->metric;
+    return events->seen.first || events->filter || events->is_asked_for;
 }
 
 /* A sample's period is how much of the event has passed since the last. */
@@ -170,10 +174,10 @@ static void name_unit(fk_metric_info *info)
 
 static void describe(const fk_reader *reader, const fk_perf_events *events, fk_metric_info *info)
 {
-    const fk_selection *selection = reader->stacks.selection;
+    const fk_request *request = reader->stacks.request;
     tally sum = {0};
     bool is_named = false;
-    const fk_perf_seen *file = reader->file_state;
+    const fk_perf_seen *file = seen_in_file(reader);
     const char *first = first_event(reader, events);
     FK_EACH(const event, seen, &file->tallies) {
         if (strcmp(seen->name, info->name) == 0) {
@@ -186,7 +190,7 @@ static void describe(const fk_reader *reader, const fk_perf_events *events, fk_m
     if (is_named)
         FK_SET_FIELD(info->event, base_name(fk_text_of(info->name)));
     /* Tracepoints that are kept unasked are added to anything. */
-    bool goes_with_anything = sum.kept && !selection->metric && !events->filter &&
+    bool goes_with_anything = sum.kept && !request->metric && !events->filter &&
                               !(first && strcmp(first, info->name) == 0);
     FK_SET_FIELD(info->measure, fk_text_of(events->counts_samples ? "samples"
                                            : goes_with_anything   ? ""
@@ -195,8 +199,12 @@ static void describe(const fk_reader *reader, const fk_perf_events *events, fk_m
     info->counts_samples = !info->is_period;
     if (info->is_period && !reader->compat)
         name_unit(info);
-    if (sum.kept)
-        info->standing = selection->metric ? FK_ASKED_FOR : FK_DEFAULT;
+    if (info->measure[0])
+        info->meaning = fk_is(fk_text_of(info->event), "offcpu-time")
+                            ? FK_WAITING
+                            : fk_usual_meaning(fk_text_of(info->event));
+    info->is_asked_for = sum.kept && request->metric;
+    info->is_default = sum.kept && !request->metric;
 }
 
 static int by_name(const void *a, const void *b)
@@ -208,13 +216,13 @@ static int by_name(const void *a, const void *b)
 static void add_up_defaults(fk_reader *reader)
 {
     fk_profile *profile = reader->stacks.profile;
-    fk_metric sum = {.info = {.standing = FK_DEFAULT, .counts_samples = true}};
+    fk_metric sum = {.info = {.is_default = true, .counts_samples = true}};
     fk_buffer name = {0};
     for (size_t i = 0; i < profile->metrics.count; i++) {
         fk_metric *part = &profile->metrics.items[i];
-        if (part->info.standing != FK_DEFAULT)
+        if (!part->info.is_default)
             continue;
-        part->info.standing = FK_AVAILABLE;
+        part->info.is_default = false;
         fk_put_format(&name, "%s%s", name.length ? "+" : "", part->info.name);
         if (part->info.measure[0])
             FK_SET_FIELD(sum.info.measure, fk_text_of(part->info.measure));
@@ -233,7 +241,7 @@ static void add_up_defaults(fk_reader *reader)
 static void refuse_if_all_left_out(fk_reader *reader, const fk_perf_events *events)
 {
     tally sum = {0};
-    FK_EACH(const event, seen, &((fk_perf_seen *)reader->file_state)->tallies)
+    FK_EACH(const event, seen, &seen_in_file(reader)->tallies)
         add_tally(&sum, &seen->tally);
     if (sum.left_out && !sum.kept)
         fk_reader_fail(reader, "it has no samples of %s, which is the event that is summed",
@@ -243,21 +251,20 @@ static void refuse_if_all_left_out(fk_reader *reader, const fk_perf_events *even
 void fk_describe_events(fk_reader *reader, const fk_perf_events *events)
 {
     fk_profile *profile = reader->stacks.profile;
-    const fk_selection *selection = reader->stacks.selection;
-    ((fk_perf_seen *)reader->file_state)->is_quiet =
-        selection->metric || selection->treats_metrics_alike;
+    const fk_request *request = reader->stacks.request;
+    seen_in_file(reader)->is_quiet = request->metric || request->metrics == FK_ALL_METRICS;
     FK_SORT(profile->metrics, by_name); /* threads met them in any order */
-    if (reader->options->keeps_going && !selection->metric)
+    if (reader->options->keeps_going && !request->metric)
         refuse_if_all_left_out(reader, events);
     size_t defaults = 0;
     for (size_t i = 0; i < profile->metrics.count; i++) {
         describe(reader, events, &profile->metrics.items[i].info);
-        defaults += profile->metrics.items[i].info.standing == FK_DEFAULT;
+        defaults += profile->metrics.items[i].info.is_default;
     }
     if (defaults > 1)
         add_up_defaults(reader);
-    if (!defaults && !selection->metric && profile->metrics.items[0].info.name[0])
-        FK_PUSH(profile->metrics, (fk_metric){.info = {"nothing", .standing = FK_DEFAULT}});
+    if (!defaults && !request->metric && profile->metrics.items[0].info.name[0])
+        FK_PUSH(profile->metrics, (fk_metric){.info = {"nothing", .is_default = true}});
 }
 
 static void list_event(fk_buffer *list, fk_text spelling, uint64_t samples)
@@ -292,8 +299,8 @@ void fk_report_events(fk_perf_events *events, fk_log *log)
     fk_buffer_free(&left_out);
 }
 
-void fk_perf_seen_free(void *seen)
+void fk_perf_seen_free(fk_perf_seen *seen)
 {
-    free(((fk_perf_seen *)seen)->first);
-    fk_table_free(&((fk_perf_seen *)seen)->tallies);
+    free(seen->first);
+    fk_table_free(&seen->tallies);
 }

@@ -12,10 +12,11 @@ typedef struct fk_perf_seen {
 } fk_perf_seen;
 
 /* One for a run, which starts as zeros but for the options. Readers only look at it: they note what
- * they meet in their `file_state`, which is an fk_perf_seen. */
+ * they meet in the file's. */
 typedef struct fk_perf_events {
     const char *filter;  /* --event-filter, or NULL */
     bool counts_samples; /* --samples */
+    bool is_asked_for;   /* by --metric */
     fk_perf_seen seen;
 } fk_perf_events;
 
@@ -39,15 +40,12 @@ void fk_share_events(fk_perf_event_chooser *self);
 /* At the end of a file: says what each metric counts, and makes the kept events the default. */
 void fk_describe_events(fk_reader *reader, const fk_perf_events *events);
 
-/* Adds what a file had to the run's. Of one that is not counted, only the first event matters. */
-void fk_keep_events(fk_perf_events *events, const fk_perf_seen *file, bool is_counted);
-
-/* Whether no later file can change which event is kept. */
-bool fk_is_event_settled(const fk_perf_events *events, const fk_selection *selection);
+/* Adds what a file had to the run's. Of one that is not counted, only the first event matters.
+ * Returns whether it is now settled which event is kept. */
+bool fk_keep_events(fk_perf_events *events, const fk_perf_seen *file, bool is_counted);
 
 /* At the end of the run: warns if any samples were left out, or tracepoints added to
  * another event. */
 void fk_report_events(fk_perf_events *events, fk_log *log);
 
-/* Takes an fk_perf_seen, as `release_file` does. */
-void fk_perf_seen_free(void *seen);
+void fk_perf_seen_free(fk_perf_seen *seen);

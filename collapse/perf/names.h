@@ -16,8 +16,13 @@ static inline bool fk_is_java_thread(fk_text comm)
 
 bool fk_runs_in_kernel(const fk_perf_frame *frame);
 
-/* Pushes the frame's names, leaf first. Returns whether a source line may be added to the last. */
-bool fk_push_perf_frame(fk_reader *reader, const fk_perf_frame *frame, bool is_java);
+/* Sets the options in the reader's naming policy. */
+void fk_start_perf_naming(fk_reader *reader);
+
+/* Pushes the frame's functions, leaf first. `at` has what is known beyond what perf would print.
+ * Returns whether a source line may be added to the last. */
+bool fk_push_perf_frame(fk_reader *reader, const fk_perf_frame *frame, fk_location at,
+                        bool is_java);
 
 /* Adds ":TEXT" to the name that was pushed last, unless that is empty. */
 void fk_add_to_last_name(fk_reader *reader, fk_text text);

@@ -4,13 +4,13 @@
 #include "collapse/perf/events.h"
 #include "symbols/symbolizer.h"
 
-/* The state of a run starts with these. */
+/* The format's state starts with these. */
 typedef struct fk_perf_options {
+    fk_perf_events events;
     bool pid, tid, no_comm;
     bool kernel, jit, all, addrs;
     bool adds_inlines, drops_inlines; /* --inline and --no-inline */
     bool context, srcline;
-    fk_perf_events events;
     fk_symbolizer_options symbols;
 } fk_perf_options;
 

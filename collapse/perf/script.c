@@ -70,10 +70,12 @@ static bool expand_frame(perf_reader *self, const fk_perf_frame *frame)
         return false;
     if (fk_count_byte(names, '\n') > 1)
         stacks->frames.count -= self->printed_calls;
-    size_t first = stacks->frames.count;
-    while (names.length)
-        fk_push_frame(stacks, fk_take_line(&names));
-    fk_note_origin(stacks, first, (fk_origin){frame->module});
+    while (names.length) {
+        fk_text name = fk_take_line(&names);
+        fk_push_name(stacks, fk_spelt_frame(stacks, name,
+                                            &(fk_location){.kinds = names.length ? FK_INLINED : 0,
+                                                           .module = frame->module}));
+    }
     return true;
 }
 
@@ -90,10 +92,8 @@ static void add_frame(perf_reader *self, const fk_perf_frame *frame)
         stacks->frames.count = first -= self->printed_calls;
         self->printed_calls = 0;
     }
-    if (!self->options->adds_inlines || !expand_frame(self, frame)) {
-        takes_source = fk_push_perf_frame(self->reader, frame, self->is_java);
-        fk_note_origin(stacks, first, (fk_origin){is_inlined ? FK_TEXT("") : frame->module});
-    }
+    if (!self->options->adds_inlines || !expand_frame(self, frame))
+        takes_source = fk_push_perf_frame(self->reader, frame, (fk_location){0}, self->is_java);
     if (minds_inlines(self->options)) {
         self->printed_calls = is_inlined ? self->printed_calls + stacks->frames.count - first : 0;
         fk_put(fk_cleared(&self->printed_address), frame->address);
@@ -127,7 +127,8 @@ static bool place_sample(perf_reader *self, const fk_perf_header *header)
         return false;
     stacks->metric = metric;
     if (!self->headers.is_repeat)
-        stacks->thread = fk_find_thread(stacks, header->tid, header->comm);
+        stacks->thread =
+            fk_find_thread(stacks, (fk_thread){header->tid, header->comm, header->pid});
     return !stacks->thread || !stacks->thread->is_left_out;
 }
 
@@ -196,15 +197,43 @@ static void add_source_line(perf_reader *self, fk_text line)
     fk_buffer_free(&source);
 }
 
+/* "FILE:LINE". Where perf knows no line, it prints "MODULE[ADDRESS]", "SYMBOL+OFFSET" or "??:0". */
+static bool parse_source_line(fk_text line, fk_text *file, uint64_t *number)
+{
+    bool is_indented = fk_starts_with(line, "  ");
+    *file = fk_trim(line);
+    fk_drop_suffix(file, " (inlined)");
+    if (fk_ends_with(*file, "]"))
+        return is_indented && !fk_has_byte(*file, ' ');
+    fk_text digits = fk_drop_while(file, fk_is_digit);
+    return is_indented && digits.length &&
+           (fk_drop_suffix(file, ":") ? fk_parse_decimal(digits, number)
+                                      : fk_ends_with(*file, "+"));
+}
+
+static void place_last_frame(fk_builder *stacks, fk_text file, uint32_t line)
+{
+    fk_name *frame = &FK_LAST(stacks->frames);
+    fk_location at = fk_frame_location(stacks->profile, *frame);
+    at.function.file = file;
+    at.line = line;
+    *frame = fk_spelt_frame(stacks, fk_frame_text(stacks->profile, *frame), &at);
+}
+
 static void read_other(perf_reader *self, fk_text line)
 {
+    fk_builder *stacks = &self->reader->stacks;
+    fk_text file;
+    uint64_t number = 0;
+    bool follows_frame = self->phase == KEEPING && stacks->frames.count;
+    bool is_source = follows_frame && parse_source_line(line, &file, &number);
+    if (is_source && number && self->source != IGNORE && fk_wants_detail(stacks, FK_DETAIL_FILES))
+        place_last_frame(stacks, file, (uint32_t)number);
+
     if (self->source == ADD_TO_FRAME)
         add_source_line(self, line);
-    else if (self->source == NOT_EXPECTED && self->phase != LEAVING_OUT)
-        fk_skip_line(self->reader,
-                     self->phase == KEEPING && fk_starts_with(line, "  ") && !self->options->srcline
-                         ? "it is not a frame (source lines need --srcline)"
-                         : "it is neither a sample's header nor a frame");
+    else if (self->source == NOT_EXPECTED && self->phase != LEAVING_OUT && !is_source)
+        fk_skip_line(self->reader, "it is neither a sample's header nor a frame");
     self->source = NOT_EXPECTED;
 }
 
@@ -250,6 +279,7 @@ static void read_perf(fk_reader *reader)
                         .options = &state->options,
                         .events = {reader, &state->options.events}};
     reader->stacks.has_thread_roots = true;
+    fk_start_perf_naming(reader);
     bool uses_address = state->options.addrs;
     self.caches[0] = self.caches[1] =
         (fk_line_cache){.ignores_address = !uses_address, .ignores_offset = !uses_address};
@@ -310,7 +340,7 @@ static const char *const before_first_functions[] = {"_start",       "clone",   
 
 typedef enum thread_stage { NOT_LOOKED_AT, BEFORE_FIRST, FIRST, LATER } thread_stage;
 
-/* `stages` has an entry for each name. */
+/* `stages` has an entry for each frame. */
 static thread_stage stage_of(const fk_profile *profile, uint8_t *stages, fk_node_id node)
 {
     uint8_t *stage = &stages[fk_tree_node(&profile->tree, node)->name];
@@ -342,7 +372,7 @@ static void end_perf_text(fk_reader *reader)
 {
     const fk_profile *profile = reader->stacks.profile;
     size_t inverted = 0, count = fk_stack_count(profile);
-    uint8_t *stages = fk_alloc_zeroed(fk_names_count(&profile->names), sizeof *stages);
+    uint8_t *stages = fk_alloc_zeroed(fk_frame_count(profile), sizeof *stages);
     for (size_t i = 0; i < count && i - inverted <= count / 2; i++)
         inverted += is_upside_down(profile, stages, profile->ends.items[i]);
     free(stages);
@@ -354,10 +384,10 @@ static void end_perf_text(fk_reader *reader)
     fk_end_perf_file(reader);
 }
 
-static bool begin_perf(void *state, const fk_load_options *unused, fk_log *log)
+static bool begin_perf(void *state, const fk_run *run, fk_log *log)
 {
-    (void)unused;
     fk_perf_options *options = state;
+    options->events.is_asked_for = run->options->request.metric;
     options->kernel |= options->all;
     options->jit |= options->all;
     if (options->events.filter && !*options->events.filter)
@@ -367,21 +397,19 @@ static bool begin_perf(void *state, const fk_load_options *unused, fk_log *log)
     return fk_check_symbolizer_options(&options->symbols, log);
 }
 
-static void keep_perf_file(void *state, void *file_state, bool is_counted)
+/* With --inline, all files of text share one symbolizer, and so are read one at a time. */
+static bool keep_perf_file(void *state, const void *file_state, bool is_counted)
 {
-    fk_keep_events(&((fk_perf_options *)state)->events, file_state, is_counted);
+    fk_perf_options *options = state;
+    const fk_perf_options *file = file_state;
+    return fk_keep_events(&options->events, &file->events.seen, is_counted) &&
+           !options->adds_inlines;
 }
 
-/* With --inline, all files of text share one symbolizer. */
-static bool is_perf_settled(const void *state, const fk_load_options *load)
+static bool finish_perf(void *opaque, const fk_run *run, fk_profile *sum, uint64_t records,
+                        fk_log *log)
 {
-    const fk_perf_options *options = state;
-    return !options->adds_inlines && fk_is_event_settled(&options->events, &load->selection);
-}
-
-static bool finish_perf(void *opaque, fk_profile *sum, uint64_t records, fk_log *log)
-{
-    (void)sum, (void)records;
+    (void)run, (void)sum, (void)records;
     perf_state *state = opaque;
     fk_report_events(&state->options.events, log);
     return !state->inliner.symbolizer || fk_symbolizer_report(state->inliner.symbolizer, log);
@@ -419,7 +447,8 @@ static const fk_option options[] = {
     {"context", FK_FLAG, FIELD(context), NULL, "with --inline, add each call's file and line",
      FK_FROM_SCRIPT},
     {"srcline", FK_FLAG, FIELD(srcline), NULL,
-     "add each frame's file and line (text needs perf script -F +srcline)", FK_FROM_SCRIPT},
+     "add each frame's file and line to its name (text needs perf script -F +srcline)",
+     FK_FROM_SCRIPT},
     FK_SYMBOLIZER_OPTIONS(FIELD(symbols)),
     {0},
 };
@@ -429,18 +458,19 @@ const fk_format fk_perf_format = {
     .example = "perf record -g -- ./program\n"
                "stackcollapse-perf --all perf.data | flamegraph > cpu.svg\n"
                "perf script | stackcollapse-perf --all | flamegraph > cpu.svg",
+    .how_to_get_lines = "build with debug information (-g, or debug = true for cargo) and give "
+                        "perf.data itself, or the text of perf script -F +srcline",
     .state_size = sizeof(perf_state),
     .options = options,
-    .file_state_size = sizeof(fk_perf_seen),
+    .naming = &fk_perf_naming,
+    .compat_naming = &fk_compat_perf_naming,
     .recognise = recognise_perf,
     .begin = begin_perf,
     .read = read_perf,
     .cut = cut_before_header,
     .end_file = end_perf_text,
     .keep_file = keep_perf_file,
-    .is_settled = is_perf_settled,
     .finish = finish_perf,
     .release = release_perf,
-    .release_file = fk_perf_seen_free,
     .binary_form = &fk_perf_data_format,
 };

@@ -1,6 +1,4 @@
-/* A profile may name, by patterns, functions that are to go with all that they call: an
- * allocator's, or the profiler's own. The patterns are in RE2's syntax, which PCRE2 reads too. */
-#include "collapse/pprof/pprof.h"
+#include "collapse/pprof/drop.h"
 
 #include "names/symbol.h"
 
@@ -12,11 +10,11 @@ pprof_filter fk_pprof_filter(const pprof_file *file)
     fk_log log = {0};
     if (drop.length && !(fk_add_pattern(&filter.drop, drop, true, &log) &&
                          (!keep.length || fk_add_pattern(&filter.keep, keep, true, &log)))) {
-        fk_reader_warn(
+        fk_reader_remark(
             file->reader,
             "its drop_frames or keep_frames pattern cannot be read (%s), so all frames are kept",
             log.error);
-        fk_pprof_filter_free(&filter);
+        fk_patterns_free(&filter.drop);
     }
     return filter;
 }
@@ -27,8 +25,12 @@ bool fk_pprof_drops(const pprof_filter *filter, fk_text function)
     return fk_patterns_match(&filter->drop, name) && !fk_patterns_match(&filter->keep, name);
 }
 
-void fk_pprof_filter_free(pprof_filter *filter)
+void fk_pprof_filter_finish(pprof_filter *filter, const pprof_file *file)
 {
+    fk_log log = {0};
+    if (!fk_check_patterns(&filter->drop, &log) || !fk_check_patterns(&filter->keep, &log))
+        fk_reader_fail(file->reader, "its drop_frames or keep_frames cannot be used: %s",
+                       log.error);
     fk_patterns_free(&filter->drop);
     fk_patterns_free(&filter->keep);
 }

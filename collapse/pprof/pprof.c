@@ -1,13 +1,11 @@
 /* pprof profiles: each sample has a value for each sample type, and perhaps labels. */
-#include "collapse/pprof/pprof.h"
-
 #include "collapse/addresses.h"
-#include "collapse/format.h"
+#include "collapse/pprof/labels.h"
+#include "collapse/pprof/saved.h"
+#include "collapse/pprof/stacks.h"
 #include "collapse/runtime.h"
 #include "profile/batch.h"
 #include "profile/sample_type.h"
-
-#include <inttypes.h>
 
 typedef struct pprof_state {
     fk_address_options addresses;
@@ -17,6 +15,7 @@ typedef struct pprof_state {
 typedef struct column {
     size_t metric;
     uint64_t factor; /* to nanoseconds or bytes */
+    int64_t divisor; /* back to the unit that we saved it from */
     bool is_wanted;
 } column;
 
@@ -26,56 +25,77 @@ typedef FK_ARRAY(uint64_t) numbers;
 enum { MAX_WAITING = 1 << 18 };
 
 typedef struct waiting_value {
+    fk_count value;
+    int64_t time;
     const fk_thread *thread;
-    uint64_t value;
-    uint32_t column, stack; /* the second is its place in the batch */
+    uint32_t stack; /* its place in the batch, and then its node */
+    uint32_t tags;
+    uint32_t metric;
+    bool has_thread_root;
 } waiting_value;
 
 typedef struct pprof_reader {
     fk_reader *reader;
-    const pprof_state *state;
     pprof_file file;
     pprof_stacks *stacks;
     FK_ARRAY(column) columns;
-    fk_table label_keys; /* all that were met, under --by-label */
+    pprof_labels labels;
     fk_batch batch;
     fk_node_id *nodes; /* with room for MAX_WAITING */
     uint32_t batched;
     FK_ARRAY(waiting_value) waiting;
+    size_t with_nodes; /* how many of those are from earlier batches */
 
     /* Of the current sample. */
     numbers locations, values;
-    fk_buffer root, thread_id, thread_name;
+    fk_text exact_values;
 } pprof_reader;
 
-static void add_column(pprof_reader *self, fk_text type, fk_text unit, bool is_default)
+static column add_column(pprof_reader *self, const pprof_record *type, bool is_default)
 {
+    const pprof_file *file = &self->file;
     fk_builder *builder = &self->reader->stacks;
-    uint64_t factor = fk_to_base_unit(&unit);
-    fk_metric_info info = fk_describe_sample_type(type, unit);
-    info.standing = is_default ? FK_DEFAULT : FK_AVAILABLE;
-    info.counts_samples &= !info.unit;
-    size_t metric = fk_add_metric(builder, &info);
-    /* Two columns of one name must not be added together. */
-    for (size_t copy = 2; metric < self->columns.count && !builder->failure; copy++) {
-        snprintf(info.name, sizeof info.name, "%.*s-%zu", FK_SHOW(fk_head(type, 100)), copy);
-        metric = fk_add_metric(builder, &info);
+    fk_text name = fk_pprof_string(file, type, TYPE_NAME),
+            unit = fk_pprof_string(file, type, TYPE_UNIT);
+    column added = {.factor = 1, .divisor = 1};
+    fk_metric_info info;
+    if (fk_pprof_is_ours(file)) {
+        info = fk_pprof_saved_metric(file, type);
+        added.divisor = (int64_t)FK_MIN(FK_MAX(type->of[TYPE_SCALE], 1), INT64_MAX);
+    } else {
+        added.factor = fk_to_base_unit(&unit);
+        info = fk_describe_sample_type(name, unit);
+        info.counts_samples &= !info.unit;
     }
-    FK_PUSH(self->columns, (column){metric, factor, fk_wants_metric(builder, &info)});
+    info.is_default = is_default;
+    size_t known =
+        fk_main_metric(builder->profile)->info.name[0] ? builder->profile->metrics.count : 0;
+    added.metric = fk_add_metric(builder, &info);
+    /* Two columns of one name must not be added together. */
+    for (size_t copy = 2; added.metric < known && !builder->failure; copy++) {
+        snprintf(info.name, sizeof info.name, "%.*s-%zu", FK_SHOW(fk_head(name, 100)), copy);
+        added.metric = fk_add_metric(builder, &info);
+    }
+    added.is_wanted = fk_wants_metric(builder, &info);
+    return added;
 }
 
+/* We save the main metric last, and it is to be the first again. */
 static void add_columns(pprof_reader *self)
 {
     const pprof_file *file = &self->file;
     fk_text preferred = fk_pprof_string(file, &file->profile, PROFILE_DEFAULT_SAMPLE_TYPE);
+    size_t count = self->columns.count = file->sample_types.count;
+    self->columns.items = fk_alloc_zeroed(count, sizeof(column));
     bool has_default = false;
-    for (size_t i = 0; i < file->sample_types.count && !fk_has_failed(self->reader); i++) {
+    for (size_t n = 0; n < count && !fk_has_failed(self->reader); n++) {
+        size_t i = fk_pprof_is_ours(file) ? (n + count - 1) % count : n;
         pprof_record type = fk_pprof_record(file, file->sample_types.items[i]);
-        fk_text name = fk_pprof_string(file, &type, TYPE_NAME);
-        bool is_default = !has_default && (i + 1 == file->sample_types.count ||
-                                           (preferred.length && fk_equal(name, preferred)));
+        bool is_preferred =
+            preferred.length && fk_equal(fk_pprof_string(file, &type, TYPE_NAME), preferred);
+        bool is_default = !has_default && (i + 1 == count || is_preferred);
         has_default |= is_default;
-        add_column(self, name, fk_pprof_string(file, &type, TYPE_UNIT), is_default);
+        self->columns.items[i] = add_column(self, &type, is_default);
     }
 }
 
@@ -98,93 +118,116 @@ static void take_numbers(const pprof_file *file, fk_text bytes, numbers *list)
         PPROF_FAIL(file, bytes, "a list of numbers is damaged");
 }
 
-static void put_label_value(fk_buffer *out, const pprof_file *file, const pprof_record *label)
-{
-    if (label->of[LABEL_STRING])
-        fk_put(out, fk_pprof_string(file, label, LABEL_STRING));
-    else if (label->of[LABEL_NUMBER])
-        fk_put_format(out, "%" PRId64, (int64_t)label->of[LABEL_NUMBER]);
-}
-
-static void take_label(pprof_reader *self, fk_text message)
-{
-    pprof_record label = fk_pprof_record(&self->file, message);
-    fk_text key = fk_pprof_string(&self->file, &label, LABEL_KEY);
-    if (self->state->label)
-        FK_TABLE_ENTRY(&self->label_keys, key, char);
-    if (self->state->label && fk_is(key, self->state->label)) {
-        if (self->root.length) /* a key may have several values */
-            fk_put_byte(&self->root, ',');
-        put_label_value(&self->root, &self->file, &label);
-    }
-    if (fk_is(key, "thread_name") || fk_is(key, "thread name") ||
-        (fk_is(key, "thread") && !self->thread_name.length))
-        put_label_value(fk_cleared(&self->thread_name), &self->file, &label);
-    else if (fk_is(key, "thread_id") || fk_is(key, "thread id"))
-        put_label_value(fk_cleared(&self->thread_id), &self->file, &label);
-}
-
 static void batch_stack(pprof_reader *self, fk_text sample)
 {
     fk_builder *builder = &self->reader->stacks;
     fk_pprof_push_stack(self->stacks, sample, self->locations.items, self->locations.count);
-    if (!builder->frames.count)
+    if (!builder->frames.count && !self->labels.root.length)
         fk_push_frame(builder, FK_NO_STACK_NAME);
-    if (self->state->label)
-        fk_push_name(builder,
-                     fk_heading_name(builder, self->root.length ? fk_buffer_text(&self->root)
-                                                                : FK_TEXT("[none]")));
+    fk_pprof_push_labels(&self->labels);
     fk_batch_add(&self->batch, &builder->frames, &self->nodes[self->batched++]);
+}
+
+static void add_waiting(pprof_reader *self)
+{
+    enum { AHEAD = 8 };
+    fk_builder *builder = &self->reader->stacks;
+    for (size_t i = 0; i < self->waiting.count && !fk_has_failed(self->reader); i++) {
+        const waiting_value *next = &self->waiting.items[i];
+        if (i + 2 * AHEAD < self->waiting.count)
+            fk_prefetch_counts(builder, next[2 * AHEAD].stack, next[AHEAD].stack);
+        builder->metric = next->metric;
+        builder->thread = next->thread;
+        builder->tags = next->tags;
+        builder->has_thread_roots = next->has_thread_root;
+        fk_set_time(builder, next->time);
+        fk_add_count(builder, next->stack, next->value);
+    }
+    self->waiting.count = self->with_nodes = 0;
 }
 
 static void finish_batch(pprof_reader *self)
 {
-    enum { AHEAD = 8 };
-    fk_builder *builder = &self->reader->stacks;
     fk_batch_finish(&self->batch);
-    for (size_t i = 0; i < self->waiting.count && !fk_has_failed(self->reader); i++) {
-        const waiting_value *next = &self->waiting.items[i];
-        const column *of = &self->columns.items[next->column];
-        if (i + 2 * AHEAD < self->waiting.count)
-            fk_prefetch_counts(builder, self->nodes[next[2 * AHEAD].stack],
-                               self->nodes[next[AHEAD].stack]);
-        builder->metric = of->metric;
-        builder->thread = next->thread;
-        fk_add_count(builder, self->nodes[next->stack],
-                     fk_multiply_count(fk_whole(next->value), of->factor));
+    for (; self->with_nodes < self->waiting.count; self->with_nodes++) {
+        uint32_t *stack = &self->waiting.items[self->with_nodes].stack;
+        *stack = self->nodes[*stack];
     }
-    self->waiting.count = self->batched = 0;
+    self->batched = 0;
+    if (!self->reader->stacks.profile->is_timeline)
+        add_waiting(self);
+}
+
+/* We save samples by stack, and a flame chart needs them by time. A trace's has a part for each
+ * thread. */
+static void sort_waiting_by_time(pprof_reader *self)
+{
+    size_t count = self->waiting.count;
+    waiting_value *unsorted = self->waiting.items;
+    fk_keyed *order = fk_alloc(count, sizeof *order);
+    for (size_t i = 0; i < count; i++)
+        order[i] = (fk_keyed){(uint64_t)unsorted[i].time - (uint64_t)FK_NO_TIME, i};
+    fk_sort_keyed(order, count);
+    for (size_t i = 0; self->reader->stacks.profile->roots_at_processes && i < count; i++) {
+        const fk_thread *thread = unsorted[order[i].item].thread;
+        order[i].key = thread ? thread->number : 0;
+    }
+    fk_sort_keyed(order, count);
+    self->waiting.items = fk_alloc(self->waiting.capacity = count, sizeof *unsorted);
+    for (size_t i = 0; i < count; i++)
+        self->waiting.items[i] = unsorted[order[i].item];
+    free(unsorted);
+    free(order);
+}
+
+static fk_count take_count(pprof_reader *self, fk_text sample, size_t number)
+{
+    const column *of = &self->columns.items[number];
+    uint64_t value = self->values.items[number];
+    fk_count count = 0;
+    if (self->exact_values.data) {
+        if (!fk_parse_count(fk_take_word(&self->exact_values), &count))
+            PPROF_FAIL(&self->file, sample, "a sample's exact value is not a number");
+        return count;
+    }
+    if (value > INT64_MAX && of->is_wanted)
+        PPROF_FAIL(&self->file, sample,
+                   "a sample's %s is negative, as in the difference of two profiles that "
+                   "-diff_base makes; give the two to flamegraph --diff instead",
+                   self->reader->stacks.profile->metrics.items[of->metric].info.name);
+    else if (of->is_wanted)
+        count = fk_multiply_count(fk_whole(value), of->factor);
+    return of->divisor > 1 ? count / of->divisor : count;
 }
 
 static void add_values(pprof_reader *self, fk_text sample)
 {
-    fk_builder *builder = &self->reader->stacks;
-    uint32_t stack = self->batched;
-    for (uint32_t i = 0; i < self->columns.count && !fk_has_failed(self->reader); i++) {
-        const column *of = &self->columns.items[i];
-        uint64_t value = self->values.items[i];
-        if (!of->is_wanted || !value)
+    const pprof_labels *labels = &self->labels;
+    waiting_value next = {
+        .time = labels->time,
+        .thread = fk_pprof_thread(labels),
+        .stack = self->batched,
+        .tags = fk_find_tags(&self->reader->stacks, fk_buffer_text(&labels->tags)),
+        .has_thread_root = labels->root.length || self->file.profile.of[PROFILE_IS_BY_THREAD]};
+    bool keeps_zeros = self->columns.count == 1 && fk_pprof_is_ours(&self->file);
+    for (size_t i = 0; i < self->columns.count && !fk_has_failed(self->reader); i++) {
+        next.value = take_count(self, sample, i);
+        next.metric = (uint32_t)self->columns.items[i].metric;
+        if (!self->columns.items[i].is_wanted || !(next.value || keeps_zeros))
             continue;
-        if (value > INT64_MAX) {
-            PPROF_FAIL(&self->file, sample,
-                       "a sample's %s is negative, as in the difference of two profiles that "
-                       "-diff_base makes; give the two to flamegraph --diff instead",
-                       builder->profile->metrics.items[of->metric].info.name);
-            return;
-        }
-        if (self->batched == stack)
+        if (self->batched == next.stack)
             batch_stack(self, sample);
-        FK_PUSH(self->waiting, (waiting_value){builder->thread, value, i, stack});
+        FK_PUSH(self->waiting, next);
     }
-    if (self->waiting.count >= MAX_WAITING)
+    if (self->waiting.count - self->with_nodes >= MAX_WAITING)
         finish_batch(self);
 }
 
 static void read_sample(pprof_reader *self, fk_text sample)
 {
-    fk_builder *builder = &self->reader->stacks;
     self->locations.count = self->values.count = 0;
-    self->root.length = self->thread_id.length = self->thread_name.length = 0;
+    self->exact_values = (fk_text){0};
+    fk_pprof_clear_labels(&self->labels);
     fk_text rest = sample;
     for (pprof_field field; fk_pprof_take_field(&self->file, &rest, &field);) {
         if (field.number == SAMPLE_LOCATION)
@@ -192,7 +235,9 @@ static void read_sample(pprof_reader *self, fk_text sample)
         else if (field.number == SAMPLE_VALUE)
             take_numbers(&self->file, field.bytes, &self->values);
         else if (field.number == SAMPLE_LABEL)
-            take_label(self, field.bytes);
+            fk_pprof_take_label(&self->labels, field.bytes);
+        else if (field.number == SAMPLE_EXACT_VALUES && fk_pprof_is_ours(&self->file))
+            self->exact_values = field.bytes;
     }
     if (self->values.count != self->columns.count) {
         PPROF_FAIL(&self->file, sample, "a sample has %zu value%s for %zu sample type%s",
@@ -200,45 +245,33 @@ static void read_sample(pprof_reader *self, fk_text sample)
                    fk_plural(self->columns.count));
         return;
     }
-    builder->thread = self->thread_id.length || self->thread_name.length
-                          ? fk_find_thread(builder, fk_buffer_text(&self->thread_id),
-                                           fk_buffer_text(&self->thread_name))
-                          : NULL;
     add_values(self, sample);
 }
 
-static void warn_of_absent_label(pprof_reader *self)
+static void read_facts(const pprof_file *file)
 {
-    const char *label = self->state->label;
-    if (!label || fk_table_find(&self->label_keys, fk_text_of(label)))
-        return;
-    fk_buffer *keys = fk_cleared(&self->reader->scratch);
-    fk_table_sort(&self->label_keys);
-    FK_EACH(char, key, &self->label_keys) {
-        fk_put_string(keys, keys->length ? ", " : "");
-        fk_put_printable(keys, fk_table_key(key));
+    fk_builder *builder = &file->reader->stacks;
+    uint64_t duration = file->profile.of[PROFILE_DURATION], time = file->profile.of[PROFILE_TIME];
+    if (fk_pprof_is_ours(file)) {
+        builder->naming.tells_files_apart = false; /* that was done before it was saved */
+        fk_pprof_read_saved_facts(file);
+    } else if (duration && duration <= FK_MAX_TIME) {
+        builder->profile->extent = (fk_extent){true, 0, (int64_t)duration};
     }
-    fk_reader_warn(self->reader, "no sample has the label \"%s\"; it has %s", label,
-                   keys->length ? fk_buffer_string(keys) : "no labels");
-}
-
-/* The samples themselves have no times. */
-static void note_duration(const pprof_file *file)
-{
-    uint64_t duration = file->profile.of[PROFILE_DURATION];
-    if (duration && duration <= FK_MAX_TIME)
-        file->reader->stacks.profile->extent = (fk_extent){true, 0, (int64_t)duration};
+    if (time)
+        builder->profile->recorded_at = (int64_t)(time / 1000000000);
 }
 
 static void read_pprof(fk_reader *reader)
 {
-    pprof_reader self = {.reader = reader, .state = reader->state};
+    pprof_reader self = {.reader = reader};
     fk_buffer bytes = {0};
     fk_read_bytes(reader, &bytes, UINT64_MAX);
     fk_text rest = fk_buffer_text(&bytes);
     fk_pprof_open(&self.file, reader, rest);
+    read_facts(&self.file);
     add_columns(&self);
-    note_duration(&self.file);
+    self.labels = (pprof_labels){&self.file, ((const pprof_state *)reader->state)->label};
     self.batch = (fk_batch){&reader->stacks.profile->tree, (size_t)reader->options->threads};
     self.nodes = fk_alloc(MAX_WAITING, sizeof *self.nodes);
     self.stacks = fk_pprof_stacks_new(&self.file);
@@ -246,24 +279,22 @@ static void read_pprof(fk_reader *reader)
         if (field.number == PROFILE_SAMPLE)
             read_sample(&self, field.bytes);
     finish_batch(&self);
+    sort_waiting_by_time(&self);
+    add_waiting(&self);
     if (!fk_has_failed(reader)) {
         reader->records += self.columns.count;
-        warn_of_absent_label(&self);
         fk_warn_of_no_counts(reader);
     }
 
     fk_pprof_stacks_free(self.stacks);
+    fk_pprof_finish_labels(&self.labels);
     fk_pprof_close(&self.file);
-    fk_table_free(&self.label_keys);
     fk_batch_free(&self.batch);
     free(self.nodes);
     free(self.waiting.items);
     free(self.columns.items);
     free(self.locations.items);
     free(self.values.items);
-    fk_buffer_free(&self.root);
-    fk_buffer_free(&self.thread_id);
-    fk_buffer_free(&self.thread_name);
     fk_buffer_free(&bytes);
 }
 
@@ -278,6 +309,9 @@ const fk_format fk_pprof_format = {
     .summary = "a pprof profile",
     .example = "go test -cpuprofile cpu.pprof\n"
                "stackcollapse-pprof cpu.pprof | flamegraph --unit ns > cpu.svg",
+    .how_to_get_lines = "its locations have none, so record with debug information, and give "
+                        "--binary if the program has moved",
+    .naming = &fk_native_naming,
     .state_size = sizeof(pprof_state),
     .options = options,
     .recognise = fk_pprof_recognise,

@@ -1,16 +1,17 @@
-/* Names a profile's locations, and joins them into stacks. */
+#include "collapse/pprof/stacks.h"
+
 #include "collapse/addresses.h"
-#include "collapse/pprof/pprof.h"
-#include "names/mark.h"
+#include "collapse/pprof/drop.h"
 
 #include <inttypes.h>
 
-/* Its frames, innermost first, among `names`. It has at least one, once it is named. */
+/* Its frames, innermost first, among `names`. */
 typedef struct location {
     uint32_t first;
     fk_name innermost; /* the first of them, which for most is the only one */
     uint32_t count;
     uint32_t dropped; /* the frames up to the outermost that drop_frames matches */
+    bool is_named;
 } location;
 
 struct pprof_stacks {
@@ -34,7 +35,7 @@ pprof_stacks *fk_pprof_stacks_new(const pprof_file *file)
 
 void fk_pprof_stacks_free(pprof_stacks *self)
 {
-    fk_pprof_filter_free(&self->filter);
+    fk_pprof_filter_finish(&self->filter, self->file);
     free(self->locations);
     fk_map_free(&self->verdicts);
     fk_namer_finish(&self->namer);
@@ -49,8 +50,8 @@ static bool is_dropped(pprof_stacks *self, fk_name name)
     size_t known = fk_map_count(&self->verdicts);
     bool *verdict = FK_MAP_ENTRY(&self->verdicts, FK_KEY(name), bool);
     if (fk_map_count(&self->verdicts) > known)
-        *verdict = fk_pprof_drops(
-            &self->filter, fk_without_mark(fk_name_text(&self->builder->profile->names, name)));
+        *verdict = fk_pprof_drops(&self->filter,
+                                  fk_without_mark(fk_frame_text(self->builder->profile, name)));
     return *verdict;
 }
 
@@ -68,34 +69,52 @@ static void take_pushed(pprof_stacks *self, location *place, size_t first)
     frames->count = first;
 }
 
-static void push_line(pprof_stacks *self, fk_text message, fk_text module, bool is_inlined)
+/* Our own names were spelt when they were saved. */
+static void push_saved(pprof_stacks *self, const fk_location *at, unsigned mark)
+{
+    const fk_address_options *options = self->file->reader->state;
+    if (options->drops_inlines && (at->kinds | mark) & FK_INLINED)
+        return;
+    fk_buffer *text = fk_cleared(&self->file->reader->scratch);
+    fk_put(text, at->function.name);
+    fk_put_mark(text, mark);
+    fk_push_name(self->builder, fk_spelt_frame(self->builder, fk_buffer_text(text), at));
+}
+
+/* `at` has what the location's lines share. */
+static void push_line(pprof_stacks *self, fk_text message, fk_location at, bool is_inlined)
 {
     const pprof_file *file = self->file;
     pprof_record line = fk_pprof_record(file, message);
     pprof_record function =
         fk_pprof_entry(file, &file->functions, "function", &line, LINE_FUNCTION);
-    fk_text name = fk_pprof_string(file, &function, FUNCTION_NAME);
-    name = name.length ? name : fk_pprof_string(file, &function, FUNCTION_SYSTEM_NAME);
-    uint64_t start = function.of[FUNCTION_START_LINE];
-    fk_push_function(file->reader, name, is_inlined,
-                     (fk_origin){module, fk_pprof_string(file, &function, FUNCTION_FILE),
-                                 (uint32_t)(start ? start : line.of[LINE_NUMBER])});
+    at.function = (fk_function){fk_pprof_string(file, &function, FUNCTION_NAME),
+                                fk_pprof_string(file, &function, FUNCTION_SYSTEM_NAME),
+                                fk_pprof_string(file, &function, FUNCTION_FILE),
+                                (uint32_t)function.of[FUNCTION_START_LINE],
+                                (uint32_t)function.of[FUNCTION_START_COLUMN]};
+    at.line = (uint32_t)line.of[LINE_NUMBER];
+    if (fk_pprof_is_ours(file)) {
+        at.kinds = (unsigned)line.of[LINE_KINDS] & (FK_ALL_MARKS | FK_LABEL);
+        push_saved(self, &at, (unsigned)line.of[LINE_MARK]);
+        return;
+    }
+    at.function.name = at.function.name.length ? at.function.name : at.function.linker_name;
+    at.kinds = is_inlined ? FK_INLINED : 0;
+    fk_push_function(file->reader, at);
 }
 
-static void push_address(pprof_stacks *self, uint64_t address, const pprof_record *mapping)
+static void push_address(pprof_stacks *self, const fk_location *at, const pprof_record *mapping)
 {
-    fk_text path = fk_pprof_string(self->file, mapping, MAPPING_FILE);
-    if (!path.length) {
+    if (!at->module.length) {
         fk_buffer *name = fk_cleared(&self->file->reader->scratch);
-        fk_put_format(name, "0x%" PRIx64, address);
+        fk_put_format(name, "0x%" PRIx64, at->address);
         fk_push_frame(self->builder, fk_buffer_text(name));
         return;
     }
-    fk_module *module =
-        fk_namer_module(&self->namer, path, fk_pprof_string(self->file, mapping, MAPPING_BUILD_ID));
+    fk_module *module = fk_namer_module(&self->namer, at->module, at->build_id);
     module->is_program |= mapping->message.data == self->file->mappings.messages.items[0].data;
-    fk_push_address(&self->namer, module, FK_FILE_OFFSET,
-                    address - mapping->of[MAPPING_START] + mapping->of[MAPPING_OFFSET]);
+    fk_push_address(&self->namer, module, FK_FILE_OFFSET, at->address);
 }
 
 static void name_location(pprof_stacks *self, location *place, fk_text message)
@@ -105,20 +124,26 @@ static void name_location(pprof_stacks *self, location *place, fk_text message)
     /* Some writers point at a mapping and write none, which pprof lets pass. */
     if (fk_find_id(&file->mappings.ids, entry.of[LOCATION_MAPPING]) != FK_NOWHERE)
         mapping = fk_pprof_entry(file, &file->mappings, "mapping", &entry, LOCATION_MAPPING);
-    fk_text module = fk_pprof_string(file, &mapping, MAPPING_FILE), line = {0};
+    fk_location at = {.module = fk_pprof_string(file, &mapping, MAPPING_FILE),
+                      .build_id = fk_pprof_string(file, &mapping, MAPPING_BUILD_ID),
+                      .address = entry.of[LOCATION_ADDRESS]};
+    if (at.module.length)
+        at.address += mapping.of[MAPPING_OFFSET] - mapping.of[MAPPING_START];
+    fk_text line = {0};
 
     size_t first = self->builder->frames.count;
     for (pprof_field field; fk_pprof_take_field(file, &message, &field);) {
         if (field.number != LOCATION_LINE)
             continue;
         if (line.data) /* all but the last are inlined */
-            push_line(self, line, module, true);
+            push_line(self, line, at, true);
         line = field.bytes;
     }
     if (line.data)
-        push_line(self, line, module, false);
+        push_line(self, line, at, false);
     else
-        push_address(self, entry.of[LOCATION_ADDRESS], &mapping);
+        push_address(self, &at, &mapping);
+    place->is_named = true;
     place->first = (uint32_t)self->names.count;
     take_pushed(self, place, first);
 }
@@ -128,7 +153,7 @@ static const location *location_of(pprof_stacks *self, fk_text sample, uint64_t 
 {
     const pprof_table *table = &self->file->locations;
     size_t number = fk_find_id(&table->ids, id);
-    if (number != FK_NOWHERE && self->locations[number].count)
+    if (number != FK_NOWHERE && self->locations[number].is_named)
         return &self->locations[number];
     if (number == FK_NOWHERE)
         PPROF_FAIL(self->file, sample,

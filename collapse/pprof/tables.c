@@ -1,24 +1,32 @@
-/* The wire format of protocol buffers, and the tables of a profile. */
-#include "collapse/pprof/pprof.h"
+#include "collapse/pprof/tables.h"
+
+#include "core/io/cursor.h"
 
 #include <inttypes.h>
 
-enum { VARINT, FIXED64, LENGTH, FIXED32 = 5 };
-enum { ID = 1 };
+static uint64_t known_number(uint64_t number)
+{
+    if (number < PPROF_OURS)
+        return number;
+    return number < PPROF_OURS_IN_FILE
+               ? PPROF_FIELD_COUNT
+               : FK_MIN(number - PPROF_OURS_IN_FILE + PPROF_OURS, PPROF_FIELD_COUNT);
+}
 
 /* False if there is no such field, and if it overruns the cursor. */
 static bool take_field(fk_cursor *at, pprof_field *field)
 {
     uint64_t key = fk_take_varint(at), type = key & 7;
-    *field = (pprof_field){.number = key >> 3, .bytes = at->rest, .has_length = type == LENGTH};
-    if (type == VARINT) {
+    *field = (pprof_field){known_number(key >> 3), .bytes = at->rest,
+                           .has_length = type == PPROF_LENGTH};
+    if (type == PPROF_VARINT) {
         field->value = fk_take_varint(at);
         field->bytes.length -= at->rest.length;
-    } else if (type == LENGTH) {
+    } else if (type == PPROF_LENGTH) {
         field->bytes = fk_take_bytes(at, fk_take_varint(at));
-    } else if (type == FIXED64 || type == FIXED32) { /* only in fields that we do not know */
-        fk_take_bytes(at, type == FIXED64 ? 8 : 4);
-        field->number = UINT64_MAX;
+    } else if (type == PPROF_FIXED64 || type == PPROF_FIXED32) {
+        fk_take_bytes(at, type == PPROF_FIXED64 ? 8 : 4);
+        field->number = PPROF_FIELD_COUNT;
     } else {
         return false;
     }
@@ -27,7 +35,7 @@ static bool take_field(fk_cursor *at, pprof_field *field)
 
 static bool fits_profile(const pprof_field *field)
 {
-    return field->number == PROFILE_COMMENT || field->number >= PPROF_FIELD_COUNT ||
+    return field->number == PROFILE_COMMENT || field->number >= PPROF_OURS ||
            field->has_length ==
                (field->number <= PROFILE_STRING || field->number == PROFILE_PERIOD_TYPE);
 }
@@ -50,16 +58,19 @@ bool fk_pprof_recognise(fk_text head)
 {
     fk_cursor at = {head};
     size_t signs = 0;
-    for (pprof_field field; take_field(&at, &field);) {
+    for (pprof_field field; at.rest.length;) {
+        uint64_t number = fk_take_varint(&(fk_cursor){at.rest}) >> 3;
+        if (!take_field(&at, &field))
+            break;
+        bool is_unlikely = field.number == PPROF_FIELD_COUNT && number > 2 * (uint64_t)PPROF_OURS;
         bool holds_message = field.number < PROFILE_STRING;
-        if (!fits_profile(&field) || field.number > 2 * PPROF_FIELD_COUNT ||
-            (holds_message && !is_message(field.bytes)))
+        if (!fits_profile(&field) || is_unlikely || (holds_message && !is_message(field.bytes)))
             return false;
         /* Few runs of bytes are messages by chance, and the first string is always empty. */
         signs += holds_message ? field.bytes.length > 0
                                : field.number == PROFILE_STRING && !field.bytes.length;
     }
-    return signs && at.has_overrun && !fk_is_all(head, is_textual);
+    return signs && (at.has_overrun || !at.rest.length) && !fk_is_all(head, is_textual);
 }
 
 bool fk_pprof_take_field(const pprof_file *file, fk_text *message, pprof_field *field)
@@ -109,7 +120,7 @@ pprof_record fk_pprof_entry(const pprof_file *file, const pprof_table *table, co
 
 static void add_entry(pprof_file *file, pprof_table *table, const char *what, fk_text message)
 {
-    uint64_t id = fk_pprof_record(file, message).of[ID];
+    uint64_t id = fk_pprof_record(file, message).of[PPROF_ID];
     if (fk_add_id(&table->ids, id))
         FK_PUSH(table->messages, message);
     else
@@ -143,6 +154,10 @@ void fk_pprof_open(pprof_file *file, fk_reader *reader, fk_text bytes)
             add_entry(file, &file->locations, "location", field.bytes);
         else if (field.number == PROFILE_FUNCTION)
             add_entry(file, &file->functions, "function", field.bytes);
+        else if (field.number == PROFILE_DIAGNOSTIC)
+            FK_PUSH(file->diagnostics, field.bytes);
+        else if (field.number == PROFILE_COUNTER)
+            FK_PUSH(file->counters, field.bytes);
         else if (field.number < PPROF_FIELD_COUNT)
             file->profile.of[field.number] = field.value;
     }
@@ -164,6 +179,8 @@ void fk_pprof_close(pprof_file *file)
 {
     free(file->sample_types.items);
     free(file->strings.items);
+    free(file->diagnostics.items);
+    free(file->counters.items);
     free_table(&file->mappings);
     free_table(&file->locations);
     free_table(&file->functions);

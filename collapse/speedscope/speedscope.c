@@ -4,7 +4,6 @@
 #include "collapse/format.h"
 #include "collapse/json.h"
 #include "collapse/runtime.h"
-#include "names/mark.h"
 #include "profile/sample_type.h"
 
 #include <inttypes.h>
@@ -33,7 +32,7 @@ static void read_frame(document *self)
 {
     fk_json *json = self->json;
     fk_builder *builder = &self->reader->stacks;
-    fk_buffer function = {0}, file = {0}, *name = fk_cleared(&self->reader->scratch);
+    fk_buffer function = {0}, file = {0};
     int64_t line = 0;
     FK_EACH_MEMBER(key, json) {
         if (fk_is(key, "name"))
@@ -43,20 +42,9 @@ static void read_frame(document *self)
         else if (fk_is(key, "line"))
             line = fk_json_integer(json, 0);
     }
-    fk_text whole = function.length ? fk_buffer_text(&function) : FK_TEXT("[unknown]");
-    fk_put(name, fk_without_mark(whole));
-    fk_text mark = fk_tail(whole, name->length);
-    if (file.length) {
-        fk_put_string(name, " (");
-        fk_put(name, fk_last_part(fk_buffer_text(&file)));
-        fk_put_byte(name, ')');
-    }
-    fk_put(name, mark);
-    FK_PUSH(self->names, fk_frame_name(builder, fk_buffer_text(name)));
-    if (fk_wants_origins(builder))
-        fk_origins_note(
-            &builder->profile->origins, FK_LAST(self->names),
-            (fk_origin){.file = fk_buffer_text(&file), .line = (uint32_t)FK_MAX(line, 0)});
+    fk_location at = {{fk_buffer_text(&function), .file = fk_buffer_text(&file)},
+                      line > 0 && line <= INT32_MAX ? (uint32_t)line : 0};
+    FK_PUSH(self->names, fk_location_frame(builder, &at));
     fk_buffer_free(&function);
     fk_buffer_free(&file);
 }
@@ -168,7 +156,7 @@ static fk_metric_info metric_for(fk_text unit)
     fk_metric_info info = !unit.length || fk_is(unit, "none") ? (fk_metric_info){"samples"}
                                                               : fk_describe_sample_type(type, unit);
     info.is_span = info.unit == FK_NANOSECONDS;
-    info.standing = FK_DEFAULT;
+    info.is_default = true;
     return info;
 }
 
@@ -190,8 +178,9 @@ static void add_thread(document *self, const thread *owner, const fk_node_id *no
     builder->metric = fk_add_metric(builder, &metric);
     char id[24];
     snprintf(id, sizeof id, "%td", owner - self->threads.items + 1);
-    builder->thread = fk_find_thread(builder, owner->name.length ? FK_TEXT("") : fk_text_of(id),
-                                     fk_buffer_text(&owner->name));
+    builder->thread =
+        fk_find_thread(builder, (fk_thread){owner->name.length ? FK_TEXT("") : fk_text_of(id),
+                                            fk_buffer_text(&owner->name)});
 
     fk_count now = converted(owner->start, factor, metric.is_span);
     for (size_t i = 0; i + owner->is_evented < owner->stacks.count && !builder->failure; i++) {
@@ -230,8 +219,9 @@ static void add_threads(document *self)
     free(nodes);
 }
 
-static void read_document(fk_reader *reader, fk_json *json)
+static void read_document(void *context, fk_json *json)
 {
+    fk_reader *reader = context;
     document self = {reader, json, .highest_frame = -1};
     fk_tree_init(&self.tree, FK_NO_NAME);
     FK_EACH_MEMBER(key, json) {
@@ -265,7 +255,7 @@ static void read_document(fk_reader *reader, fk_json *json)
 
 static void read_speedscope(fk_reader *reader)
 {
-    fk_read_json(reader, read_document);
+    fk_read_json(reader, read_document, reader);
     fk_warn_of_no_counts(reader);
     fk_warn_of_other_units(reader);
 }
@@ -276,5 +266,8 @@ const fk_format fk_speedscope_format = {
                "stackcollapse-speedscope app.json | flamegraph --unit ns > cpu.svg",
     .json_keys = (const char *const[]){"shared.frames", "profiles.unit", "profiles.events",
                                        "profiles.weights", "profiles.endValue", NULL},
+    .how_to_get_lines =
+        "record with a profiler that writes them, such as py-spy without --nolineno",
+    .naming = &fk_speedscope_naming,
     .read = read_speedscope,
 };

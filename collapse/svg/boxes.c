@@ -132,7 +132,7 @@ static size_t build_tree(fk_reader *reader, frame *frames, size_t count)
         child->own = FK_MIN(child->count, parent->own);
         parent->own -= child->own;
         child->node = fk_tree_child(&reader->stacks.profile->tree, parent->node,
-                                    fk_frame_name(&reader->stacks, child->name));
+                                    fk_text_frame(&reader->stacks, child->name));
     }
     return unplaced;
 }
@@ -150,7 +150,7 @@ static void add_frames(fk_reader *reader, frame *frames, size_t count, frame roo
     }
     if (estimated)
         fk_reader_warn(
-            reader,
+            reader, FK_BROKEN_STACKS,
             "%zu frame%s a title of their own, which is taken for the name; those counts "
             "are estimated from the widths",
             estimated, estimated == 1 ? " has" : "s have");
@@ -159,7 +159,7 @@ static void add_frames(fk_reader *reader, frame *frames, size_t count, frame roo
     size_t unplaced = build_tree(reader, frames, count);
     if (unplaced && !fk_has_failed(reader))
         fk_reader_warn(
-            reader,
+            reader, FK_BROKEN_STACKS,
             "%zu frame%s too narrow to tell which they stand on, and count as their parents",
             unplaced, unplaced == 1 ? " is" : "s are");
     qsort(frames, count, sizeof *frames, by_place_then_row);

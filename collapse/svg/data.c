@@ -74,12 +74,12 @@ static fk_metric_info read_info(fk_reader *reader, fk_text settings, fk_text nam
 
 static void warn_of_dropped(fk_reader *reader, fk_text settings, const fk_metric_info *info)
 {
-    const fk_selection *selection = reader->stacks.selection;
+    const fk_request *request = reader->stacks.request;
     fk_text dropped = setting(settings, "dropped");
-    bool is_chosen = selection->metric ? fk_asks_for_metric(selection, info->name)
-                                       : info->standing == FK_DEFAULT;
+    bool is_chosen = request->metric ? fk_asks_for_metric(request, info->name) : info->is_default;
     if (is_chosen && dropped.length && !fk_is(dropped, "0"))
-        fk_reader_warn(reader, "%.*s light frames did not fit in it, and count as their parents",
+        fk_reader_warn(reader, FK_BROKEN_STACKS,
+                       "%.*s light frames did not fit in it, and count as their parents",
                        FK_SHOW(dropped));
 }
 
@@ -88,7 +88,7 @@ static void read_names(unpacker *self, fk_text lines)
     while (lines.length) {
         fk_text line = fk_take_line(&lines);
         fk_take_until(&line, '\t');
-        FK_PUSH(self->names, fk_frame_name(&self->reader->stacks, decoded(self->reader, line)));
+        FK_PUSH(self->names, fk_text_frame(&self->reader->stacks, decoded(self->reader, line)));
     }
 }
 
@@ -159,7 +159,7 @@ static bool read_drawn(unpacker *self, fk_text data, fk_text name)
         return false;
 
     fk_metric_info info = read_info(reader, settings, name);
-    info.standing = FK_DEFAULT;
+    info.is_default = true;
     fk_main_metric(reader->stacks.profile)->info = info;
     warn_of_dropped(reader, settings, &info);
     self->is_differential = setting(settings, "differential").length > 0;
@@ -167,7 +167,7 @@ static bool read_drawn(unpacker *self, fk_text data, fk_text name)
     if (self->is_differential && reader->options->allows_two_counts)
         reader->stacks.profile->is_differential = true;
     else if (self->is_differential)
-        fk_reader_warn(reader, "it is a differential; using its counts after");
+        fk_reader_remark(reader, "it is a differential; using its counts after");
 
     self->names_used = 1;
     FK_PUSH(self->nodes, FK_ROOT);
@@ -250,7 +250,7 @@ static bool unpack(unpacker *self, fk_text first, fk_text second)
 
 void fk_read_svg_data(fk_reader *reader, fk_text first, fk_text second)
 {
-    const fk_selection *selection = reader->stacks.selection;
+    const fk_request *request = reader->stacks.request;
     unpacker self = {.reader = reader};
     uint64_t version = take_version(&first);
     if (take_version(&second) != FK_SVG_RECORDING_VERSION) /* the first is whole without it */
@@ -260,7 +260,7 @@ void fk_read_svg_data(fk_reader *reader, fk_text first, fk_text second)
         fk_reader_fail(reader, "a newer flamekit drew it (data version %u); update this one",
                        (unsigned)version);
     else if (section(second, "[threads]").length &&
-             (fk_selects_time(selection) || fk_has_patterns(&selection->threads)))
+             (fk_selects_time(request) || fk_has_patterns(&request->threads)))
         fk_reader_fail(reader, "a picture has its times and threads only roughly; select them in "
                                "a browser, or from the recording");
     else if (!version || !unpack(&self, first, second))

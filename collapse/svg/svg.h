@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collapse/reader.h"
+#include "profile/sample_type.h"
 
 /* Fills in the measure and the name, where a picture does not say. */
 static inline void fk_complete_svg_metric(fk_metric_info *info)
@@ -10,6 +11,7 @@ static inline void fk_complete_svg_metric(fk_metric_info *info)
         FK_SET_FIELD(info->measure, FK_TEXT("bytes"));
     if (!info->name[0])
         FK_SET_FIELD(info->name, fk_text_of(info->measure[0] ? info->measure : "samples"));
+    info->meaning = fk_usual_meaning(fk_text_of(info->name));
 }
 
 /* data.c: our own files hold the profile itself, in two elements. The second may be empty. */

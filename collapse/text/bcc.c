@@ -183,13 +183,13 @@ static void read_report_line(fk_reader *reader, report *current, fk_text line)
 static void count_report(fk_reader *reader, const report *last)
 {
     fk_builder *stacks = &reader->stacks;
-    bool is_level = last->number > 0;
+    fk_meaning meaning = last->number ? FK_HELD : FK_ALLOCATED;
     size_t bytes = fk_add_metric(stacks, &(fk_metric_info){.name = "bytes",
                                                            .measure = "bytes",
                                                            .unit = FK_BYTES,
                                                            .colors = "mem",
-                                                           .standing = FK_DEFAULT,
-                                                           .is_level = is_level});
+                                                           .is_default = true,
+                                                           .meaning = meaning});
     for (size_t i = 0; i < last->allocations.count && !fk_has_failed(reader); i++) {
         allocation each = last->allocations.items[i];
         stacks->metric = bytes;
@@ -200,7 +200,7 @@ static void count_report(fk_reader *reader, const report *last)
                                                                  .measure = "allocations",
                                                                  .countname = "allocations",
                                                                  .colors = "mem",
-                                                                 .is_level = is_level});
+                                                                 .meaning = meaning});
         fk_add_count(stacks, each.stack, each.count);
     }
 }
@@ -213,9 +213,9 @@ static void read_allocations(fk_reader *reader)
     close_allocation(reader, &current);
     count_report(reader, &current);
     if (current.number && !current.allocations.count)
-        fk_reader_warn(reader, "its last report has no outstanding allocations");
+        fk_reader_remark(reader, "its last report has no outstanding allocations");
     else if (current.number > 1)
-        fk_reader_warn(reader, "using the last of its %zu reports", current.number);
+        fk_reader_remark(reader, "using the last of its %zu reports", current.number);
     free(current.allocations.items);
 }
 

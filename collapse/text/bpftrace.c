@@ -61,7 +61,7 @@ static void end_entry(bpftrace_reader *self, fk_text keys, fk_count count)
         keys = without_separators(keys);
     }
     if (keys.length)
-        fk_push_unescaped(reader, keys);
+        fk_push_symbol(&reader->stacks, keys);
     if (self->leading_keys != FK_NO_NAME)
         fk_push_name(&reader->stacks, self->leading_keys);
     fk_add_stack(&reader->stacks, count);
@@ -80,7 +80,7 @@ static void start_entry(bpftrace_reader *self, fk_text map, fk_text keys)
 {
     fk_reader *reader = self->reader;
     fk_count count;
-    reader->stacks.profile->is_partial |= self->is_in_entry;
+    reader->has_gap |= self->is_in_entry;
     abandon_entry(self);
     self->leading_keys = FK_NO_NAME;
 
@@ -96,7 +96,7 @@ static void start_entry(bpftrace_reader *self, fk_text map, fk_text keys)
         return;
     }
     if (without_separators(keys).length)
-        self->leading_keys = fk_frame_name(&reader->stacks, without_separators(keys));
+        self->leading_keys = fk_text_frame(&reader->stacks, without_separators(keys));
     self->is_in_entry = true;
     self->entry_start = reader->source.place;
     self->entry_lines = 1;
@@ -146,7 +146,7 @@ static void add_line_of_entry(fk_reader *reader, fk_text line)
                    : divides      ? without_separators(line)
                                   : fk_trim(line);
     if (name.length && (reader->compat || divides))
-        fk_push_unescaped(reader, name);
+        fk_push_symbol(&reader->stacks, name);
     else if (name.length)
         push_frame(reader, name);
 }
@@ -186,9 +186,10 @@ static void read_bpftrace(fk_reader *reader)
     reader->lacks_ending = self.is_in_entry;
     abandon_entry(&self);
     if (fk_names_count(&self.maps) > 1)
-        fk_reader_warn(reader, "the stacks of %zu maps are added together, among them @%s and @%s",
-                       fk_names_count(&self.maps), fk_name_text(&self.maps, 0).data,
-                       fk_name_text(&self.maps, 1).data);
+        fk_reader_remark(reader,
+                         "the stacks of %zu maps are added together, among them @%s and @%s",
+                         fk_names_count(&self.maps), fk_name_text(&self.maps, 0).data,
+                         fk_name_text(&self.maps, 1).data);
     fk_names_free(&self.maps);
 }
 
@@ -208,5 +209,6 @@ const fk_format fk_bpftrace_format = {
     .example = "bpftrace -e 'profile:hz:99 { @[kstack, ustack, comm] = count(); }' > out.bt\n"
                "stackcollapse-bpftrace out.bt | flamegraph > cpu.svg",
     .recognise = recognise_bpftrace,
+    .compat_naming = &fk_compat_plain_naming,
     .read = read_bpftrace,
 };

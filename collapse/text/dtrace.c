@@ -1,9 +1,8 @@
 /* DTrace's printed aggregations, such as @[ustack()] = count(). */
-#include "collapse/foreign.h"
 #include "collapse/format.h"
 #include "collapse/text/bcc.h"
 #include "collapse/text/counted.h"
-#include "names/symbol.h"
+#include "collapse/text/prose.h"
 
 typedef struct dtrace_state {
     bool include_offset;
@@ -36,36 +35,6 @@ static bool is_greeting(const fk_reader *reader, fk_text line)
            !fk_is_blank(line.data[0]);
 }
 
-/* Cuts at the last '(' or '<' after the first "::". */
-static fk_text cut_as_perl(fk_text symbol)
-{
-    size_t scope = fk_find(symbol, "::");
-    for (size_t i = symbol.length; scope != FK_NOWHERE && i-- > scope;)
-        if (symbol.data[i] == '(' || symbol.data[i] == '<')
-            return fk_head(symbol, i);
-    return symbol;
-}
-
-static fk_text before_last_plus(fk_text symbol)
-{
-    return fk_head(symbol, fk_find_last_byte(symbol, '+'));
-}
-
-static void push_call(fk_reader *reader, fk_text call, fk_text offset, bool is_inlined)
-{
-    if (reader->compat || (fk_has_byte(call, '/') && !fk_has_byte(call, '`')))
-        fk_take_prefix(&call, "L");
-    if (!reader->compat && fk_contains(call, "::"))
-        call = fk_without_arguments(call);
-
-    fk_buffer *name = fk_cleared(&reader->scratch);
-    fk_put(name, call);
-    fk_put(name, offset);
-    if (is_inlined)
-        fk_put_string(name, "_[i]");
-    fk_push_frame(&reader->stacks, fk_buffer_text(name));
-}
-
 /* "value  ---- Distribution ---- count", and then rows such as "1024 |@@@@    12". */
 static bool is_of_histogram(fk_text line)
 {
@@ -93,29 +62,9 @@ static bool parse_frame(fk_reader *reader, fk_text line, bool is_leaf)
         return false;
     }
 
-    fk_text symbol = fk_trim(line), offset = FK_TEXT("");
-    if (!reader->compat) {
-        fk_text whole = symbol;
-        symbol = fk_without_offset(whole);
-        if (state->include_offset && !is_leaf)
-            offset = fk_tail(whole, symbol.length);
-    } else if (state->include_offset) {
-        symbol = is_leaf ? before_last_plus(cut_as_perl(symbol)) : cut_as_perl(symbol);
-    } else {
-        symbol = cut_as_perl(before_last_plus(symbol));
-    }
-    if (!symbol.length && !offset.length)
-        symbol = FK_TEXT("-");
-    if (reader->compat)
-        symbol = fk_without_final_arrows(symbol);
-
-    size_t first = reader->stacks.frames.count;
-    do {
-        fk_text call = fk_take_inlined_call(&symbol, reader->compat);
-        push_call(reader, call, symbol.length ? FK_TEXT("") : offset,
-                  reader->stacks.frames.count > first);
-    } while (symbol.length && !fk_has_failed(reader));
-    fk_reverse_from(&reader->stacks.frames, first);
+    reader->stacks.naming.shows_offsets = state->include_offset;
+    reader->stacks.naming.is_leaf = is_leaf;
+    fk_push_chain(&reader->stacks, &(fk_location){{fk_trim(line)}});
     return true;
 }
 
@@ -174,6 +123,8 @@ const fk_format fk_dtrace_format = {
     .state_size = sizeof(dtrace_state),
     .options = options,
     .recognise = recognise_dtrace,
+    .naming = &fk_dtrace_naming,
+    .compat_naming = &fk_compat_dtrace_naming,
     .read = read_dtrace,
     .cut = fk_cut_after_count,
 };

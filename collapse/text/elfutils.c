@@ -27,8 +27,8 @@ static void end_backtrace(fk_reader *reader, const thread *current)
     if (!reader->stacks.frames.count)
         return;
     if (current->tid.length)
-        reader->stacks.thread =
-            fk_find_thread(&reader->stacks, fk_buffer_text(&current->tid), FK_TEXT(""));
+        reader->stacks.thread = fk_find_thread(
+            &reader->stacks, (fk_thread){fk_buffer_text(&current->tid), FK_TEXT("")});
     if (state->tid)
         push_id(reader, "TID", &current->tid);
     if (state->pid)
@@ -45,7 +45,7 @@ static bool add_frame(fk_reader *reader, fk_text line)
         name = fk_tail(line, FK_MIN(fk_find_byte(line, ' '), line.length - 1) + 1);
     else if (fk_take_prefix(&name, "- 1")) /* --activation */
         name = fk_trim(name);
-    fk_push_unescaped(reader, name.length ? name : FK_TEXT("[unknown]"));
+    fk_push_symbol(&reader->stacks, name.length ? name : FK_TEXT("[unknown]"));
     return true;
 }
 
@@ -98,6 +98,7 @@ const fk_format fk_elfutils_format = {
     .state_size = sizeof(elfutils_state),
     .options = options,
     .recognise = recognise_elfutils,
+    .compat_naming = &fk_compat_plain_naming,
     .read = read_elfutils,
     .metric = &fk_samples_metric,
 };

@@ -1,6 +1,6 @@
 #include "collapse/text/folded.h"
 
-#include "collapse/foreign.h"
+#include "collapse/text/prose.h"
 #include "core/scan.h"
 #include "profile/edit.h"
 
@@ -71,7 +71,7 @@ static void read_line(folded_reader *self, fk_text line)
             fk_skip_line(reader, "it does not end in a count");
             self->tally.others += line.data[0] != '#';
             /* With neither a count nor an ending, the line was cut. */
-            reader->stacks.profile->is_partial |= reader->source.unread.data[-1] != '\n';
+            reader->has_gap |= reader->source.unread.data[-1] != '\n';
         }
         return;
     }
@@ -118,10 +118,9 @@ static void scout(folded_reader *self)
     self->unscouted = ahead.length;
 }
 
-static void read_folded(fk_reader *reader)
+void fk_read_folded(fk_reader *reader, int differential)
 {
-    const fk_folded_state *state = reader->state;
-    folded_reader self = {.reader = reader, .differential = state->differential};
+    folded_reader self = {.reader = reader, .differential = differential};
     for (fk_text line; fk_next_line(reader, &line);) {
         scout(&self);
         read_line(&self, line);
@@ -158,23 +157,17 @@ void fk_refuse_unless_folded(fk_reader *reader)
             tally->others, tally->others + tally->paths + tally->names);
 }
 
-static void keep_folded_file(void *state, void *tally, bool is_counted)
+static void read_folded(fk_reader *reader)
+{
+    const fk_load_options *options = reader->options;
+    fk_read_folded(reader, options->allows_two_counts ? options->differential : FK_NO);
+}
+
+static bool keep_folded_file(void *all, const void *file, bool is_counted)
 {
     if (is_counted)
-        ((fk_folded_state *)state)->two_count_lines += ((fk_folded_tally *)tally)->two_count_lines;
-}
-
-static bool is_always_settled(const void *state, const fk_load_options *options)
-{
-    (void)state, (void)options;
-    return true;
-}
-
-static bool begin_folded(void *state, const fk_load_options *options, fk_log *log)
-{
-    (void)log;
-    ((fk_folded_state *)state)->differential =
-        options->allows_two_counts ? options->differential : FK_NO;
+        ((fk_folded_tally *)all)->two_count_lines +=
+            ((const fk_folded_tally *)file)->two_count_lines;
     return true;
 }
 
@@ -191,9 +184,11 @@ static fk_node_id drop_first_count(const void *context, fk_profile *profile, fk_
 }
 
 /* Makes the sum a differential if all its records were lines with two counts. */
-static bool finish_folded(void *opaque, fk_profile *sum, uint64_t records, fk_log *log)
+static bool finish_folded(void *opaque, const fk_run *run, fk_profile *sum, uint64_t records,
+                          fk_log *log)
 {
-    const fk_folded_state *state = opaque;
+    (void)run;
+    const fk_folded_tally *state = opaque;
     if (!state->two_count_lines)
         return true;
     if (state->two_count_lines != records) {
@@ -238,15 +233,12 @@ static size_t cut_anywhere(fk_text lines)
 const fk_format fk_folded_format = {
     .summary = "folded stacks",
     .example = "stackcollapse host1.folded host2.folded | flamegraph > all.svg",
-    .state_size = sizeof(fk_folded_state),
-    .file_state_size = sizeof(fk_folded_tally),
+    .state_size = sizeof(fk_folded_tally),
     .recognise = recognise_folded,
-    .begin = begin_folded,
     .read = read_folded,
     .cut = cut_anywhere,
     .end_file = fk_refuse_unless_folded,
     .keep_file = keep_folded_file,
-    .is_settled = is_always_settled,
     .finish = finish_folded,
     .is_lenient = true,
 };

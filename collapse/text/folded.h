@@ -7,18 +7,16 @@
 
 #include "collapse/format.h"
 
-typedef struct fk_folded_state {
-    int differential; /* FK_AUTO, FK_YES or FK_NO */
-    uint64_t two_count_lines;
-} fk_folded_state;
-
-/* What one file's lines are like. */
+/* What the lines are like, in one file or in all. It is the format's state. */
 typedef struct fk_folded_tally {
     uint64_t paths;  /* stacks of several frames */
     uint64_t names;  /* stacks of one */
     uint64_t others; /* lines with no count, or with nothing like a name before it */
     uint64_t two_count_lines;
 } fk_folded_tally;
+
+/* `differential` is FK_AUTO, FK_YES or FK_NO. */
+void fk_read_folded(fk_reader *reader, int differential);
 
 /* For `end_file`. docs/formats.md states the rule. */
 void fk_refuse_unless_folded(fk_reader *reader);

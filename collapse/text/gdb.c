@@ -35,10 +35,7 @@ static void add_frame(gdb_reader *self, uint64_t number, fk_text line)
 
     if (fk_take_frame_address(&line))
         fk_take_prefix(&line, "in ");
-    bool is_note =
-        fk_starts_with(line, "<") && fk_ends_with(line, ">"); /* <signal handler called> */
-    fk_text name = self->reader->compat && !is_note ? fk_take_word(&line) : fk_without_values(line);
-    fk_push_unescaped(self->reader, name.length ? name : FK_TEXT("??"));
+    fk_push_symbol(&self->reader->stacks, line);
 }
 
 /* 2 (Thread 0x7ff77a284740 (LWP 25898) "worker"): */
@@ -50,8 +47,8 @@ static void start_thread(fk_reader *reader, fk_text line)
         id = fk_take_while(&line, fk_is_digit);
     }
     fk_take_until(&name, '"');
-    reader->stacks.thread =
-        fk_find_thread(&reader->stacks, id, fk_head(name, fk_find_last_byte(name, '"')));
+    reader->stacks.thread = fk_find_thread(
+        &reader->stacks, (fk_thread){id, fk_head(name, fk_find_last_byte(name, '"'))});
 }
 
 /* When commands come from a pipe, their output starts on the prompt's line. */
@@ -135,6 +132,8 @@ const fk_format fk_gdb_format = {
         "for i in $(seq 100); do gdb -batch -ex 'thread apply all bt' -p $PID; done > out.gdb\n"
         "stackcollapse-gdb out.gdb | flamegraph > threads.svg",
     .recognise = recognise_gdb,
+    .naming = &fk_gdb_naming,
+    .compat_naming = &fk_compat_gdb_naming,
     .read = read_gdb,
     .metric = &fk_samples_metric,
 };

@@ -162,7 +162,7 @@ static void end_profile(fk_reader *reader, go_profile *profile)
             if (!known)
                 fk_push_frame(&reader->stacks, number);
             for (size_t n = 0; known && n < known->count; n++)
-                fk_push_unescaped(reader, profile->functions.items[known->first + n]);
+                fk_push_symbol(&reader->stacks, profile->functions.items[known->first + n]);
         }
         fk_node_id node = fk_take_frames(&reader->stacks, FK_ROOT);
         const fk_count *sums = row_of(profile, fk_map_key(&profile->samples, i));
@@ -172,8 +172,8 @@ static void end_profile(fk_reader *reader, go_profile *profile)
         }
     }
     if (unknown)
-        fk_reader_warn_of_cut(reader,
-                              "it is cut short, before the locations that would give the names");
+        fk_reader_warn(reader, FK_CUT_SHORT,
+                       "it is cut short, before the locations that would give the names");
     else if (profile->section != OTHER)
         reader->lacks_ending = true;
     fk_map_free(&profile->samples);
@@ -209,7 +209,7 @@ static void read_go(fk_reader *reader)
     }
     end_profile(reader, &profile);
     if (reader->records && !reader->stacks.added && !fk_has_failed(reader))
-        fk_reader_warn(reader, "the profile has no samples");
+        fk_reader_warn(reader, FK_FEW_SAMPLES, "the profile has no samples");
 }
 
 static bool recognise_go(fk_text head)

@@ -18,7 +18,7 @@ static fk_node_id drop_empty_end(const void *context, fk_profile *profile, fk_st
 
 static void read_recursive(fk_reader *reader)
 {
-    fk_folded_format.read(reader);
+    fk_read_folded(reader, FK_NO);
     fk_profile_rewrite(reader->stacks.profile,
                        &(fk_rewriter){enter_unless_repeated, drop_empty_end});
 }
@@ -26,9 +26,7 @@ static void read_recursive(fk_reader *reader)
 const fk_format fk_recursive_format = {
     .summary = "folded stacks, merging direct recursion",
     .example = "stackcollapse-recursive deep.folded | flamegraph > flat.svg",
-    .state_size = sizeof(fk_folded_state),
-    .defaults = &(const fk_folded_state){.differential = FK_NO},
-    .file_state_size = sizeof(fk_folded_tally),
+    .state_size = sizeof(fk_folded_tally),
     .read = read_recursive,
     .end_file = fk_refuse_unless_folded,
     .is_lenient = true,

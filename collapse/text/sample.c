@@ -44,18 +44,6 @@ static void leave_to(fk_reader *reader, call_path *path, size_t indent)
     }
 }
 
-/* With single blanks; under `compat`, only the first two words, joined by a dot. */
-static void put_words(fk_buffer *out, fk_text text, bool compat)
-{
-    fk_put(out, fk_take_word(&text));
-    for (fk_text word; (word = fk_take_word(&text)).length;) {
-        fk_put_byte(out, compat ? '.' : ' ');
-        fk_put(out, word);
-        if (compat)
-            break;
-    }
-}
-
 /* "FUNCTION  (in MODULE) + OFFSET  [ADDRESS]". Returns whether it is a call that waits. */
 static bool push_name(fk_reader *reader, fk_text line)
 {
@@ -63,15 +51,9 @@ static bool push_name(fk_reader *reader, fk_text line)
     fk_text function = fk_trim(fk_take(&line, fk_find(line, " (in "))), module = FK_TEXT("");
     if (fk_take_prefix(&line, " (in "))
         module = fk_take_until(&line, ')');
-    if (!reader->compat)
-        function = fk_head(function, fk_find(function, "  [0x"));
-
-    fk_buffer *name = fk_cleared(&reader->scratch);
+    reader->stacks.naming.shows_modules = state->modules;
+    fk_push_location(&reader->stacks, &(fk_location){{function}, .module = module});
     fk_drop_suffix(&module, ".dylib");
-    if (module.length && state->modules)
-        fk_put_format(name, "%.*s`", FK_SHOW(module));
-    put_words(name, function, reader->compat);
-    fk_push_unescaped(reader, fk_buffer_text(name));
     return is_waiting(function, module);
 }
 
@@ -83,7 +65,8 @@ static const fk_thread *thread_of(fk_reader *reader, fk_text line)
         return NULL;
     fk_text id = fk_take_while(&line, fk_is_digit);
     fk_take_until(&line, ':');
-    return fk_find_thread(&reader->stacks, id, fk_trim(fk_head(line, fk_find(line, "  ("))));
+    return fk_find_thread(&reader->stacks,
+                          (fk_thread){id, fk_trim(fk_head(line, fk_find(line, "  (")))});
 }
 
 static bool is_tree_drawing(char c)
@@ -107,7 +90,7 @@ static bool read_call(fk_reader *reader, call_path *path, fk_text line)
         reader->stacks.thread = thread_of(reader, line);
     }
     /* With --by-thread, the builder's root takes the place of the thread's line. */
-    if (path->count || !reader->stacks.thread || !reader->options->selection.by_thread)
+    if (path->count || !reader->stacks.thread || !reader->options->request.by_thread)
         next.is_waiting = push_name(reader, line);
     next.node = fk_take_frames(&reader->stacks, path->count ? FK_LAST(*path).node : FK_ROOT);
     FK_PUSH(*path, next);
@@ -136,7 +119,8 @@ static void read_sample(fk_reader *reader)
     leave_to(reader, &path, 0);
     reader->lacks_ending = is_in_graph;
     if (reader->records && !reader->stacks.added)
-        fk_reader_warn(reader, "all its threads were only waiting, so no stack is left");
+        fk_reader_warn(reader, FK_FEW_SAMPLES,
+                       "all its threads were only waiting, so no stack is left");
     free(path.items);
 }
 
@@ -160,6 +144,8 @@ const fk_format fk_sample_format = {
     .defaults = &(const sample_state){.modules = true},
     .options = options,
     .recognise = recognise_sample,
+    .naming = &fk_sample_naming,
+    .compat_naming = &fk_compat_sample_naming,
     .read = read_sample,
     .metric = &fk_samples_metric,
 };

@@ -61,7 +61,7 @@ static void start_frame(xctrace_reader *self, const fk_xml_element *element)
     fk_text text = fk_xml_attribute(element, "", "name");
     if (!text.length)
         text = fk_xml_attribute(element, "", "addr");
-    fk_name name = fk_frame_name(&self->reader->stacks, text.length ? text : FK_TEXT("[unknown]"));
+    fk_name name = fk_text_frame(&self->reader->stacks, text.length ? text : FK_TEXT("[unknown]"));
     *FK_MAP_ENTRY(&self->names, fk_xml_attribute(element, "", "id"), fk_name) = name;
     fk_push_name(&self->reader->stacks, name);
 }
@@ -97,7 +97,7 @@ static void end_fragment(xctrace_reader *self)
         } else if (address) { /* 0 only ends a stack */
             fk_put_format(fk_cleared(&reader->scratch), "0x%" PRIx64, address);
             FK_PUSH(self->addresses,
-                    fk_frame_name(&reader->stacks, fk_buffer_text(&reader->scratch)));
+                    fk_text_frame(&reader->stacks, fk_buffer_text(&reader->scratch)));
         }
     }
     part.end = self->addresses.count;
@@ -143,8 +143,8 @@ static const fk_thread *thread_described(fk_builder *stacks, fk_text description
     if (fk_contains(description, ", pid: "))
         description = fk_trim_end(fk_head(description, fk_find_last_byte(description, '(')));
     fk_text name = description, id = fk_drop_while(&name, fk_is_not_blank);
-    return fk_starts_with(id, "0x") ? fk_find_thread(stacks, id, fk_trim(name))
-                                    : fk_find_thread(stacks, FK_TEXT(""), description);
+    return fk_starts_with(id, "0x") ? fk_find_thread(stacks, (fk_thread){id, fk_trim(name)})
+                                    : fk_find_thread(stacks, (fk_thread){FK_TEXT(""), description});
 }
 
 static void start_thread(xctrace_reader *self, const fk_xml_element *element)
@@ -225,11 +225,14 @@ static void warn_of_gaps(const xctrace_reader *self)
     if (!counted || fk_has_failed(self->reader))
         return;
     if (self->addresses.count)
-        fk_reader_warn(self->reader,
-                       "it has addresses in place of names; export it with Xcode 14.3 or later");
+        fk_diagnose(
+            self->reader,
+            (fk_diagnostic){FK_MISSING_NAMES, .advice = "export it with Xcode 14.3 or later"},
+            "it has addresses in place of names");
     if (self->bare_rows > counted / 4)
-        fk_reader_warn(self->reader, "left out %zu of %" PRIu64 " rows, for having no backtrace",
-                       self->bare_rows, self->bare_rows + counted);
+        fk_reader_warn(self->reader, FK_LEFT_OUT,
+                       "left out %zu of %" PRIu64 " rows, for having no backtrace", self->bare_rows,
+                       self->bare_rows + counted);
 }
 
 static void read_xctrace(fk_reader *reader)

@@ -84,8 +84,9 @@ static void read_row(table *self, fk_text line)
     fk_text centre = fk_take_word(&line), module = fk_take_word(&line);
     fk_buffer *name = fk_cleared(&reader->scratch);
     fk_put_format(name, "%.*s.%.*s", FK_SHOW(module), FK_SHOW(centre));
-    fk_outline_add_row(&self->rows, level, fk_buffer_text(name),
-                       fk_ghc_origin(module, fk_trim(line)), reader->compat ? values : values + 1);
+    fk_outline_add_row(&self->rows, level,
+                       fk_ghc_location(fk_buffer_text(name), module, fk_trim(line)),
+                       reader->compat ? values : values + 1);
 }
 
 static void read_text(fk_reader *reader)
@@ -109,7 +110,7 @@ static void read_text(fk_reader *reader)
 static void read_ghc(fk_reader *reader)
 {
     if (fk_starts_with(fk_trim_start(fk_reader_head(reader)), "{"))
-        fk_read_json(reader, fk_ghc_read_json);
+        fk_read_json(reader, fk_ghc_read_json, reader);
     else
         read_text(reader);
     fk_warn_of_no_counts(reader);

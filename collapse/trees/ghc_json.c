@@ -5,8 +5,8 @@
 
 #include <inttypes.h>
 
-const fk_metric_info fk_ghc_ticks = {"ticks", "samples", .countname = "ticks",
-                                     .standing = FK_DEFAULT, .counts_samples = true};
+const fk_metric_info fk_ghc_ticks = {"ticks", "samples", .countname = "ticks", .is_default = true,
+                                     .counts_samples = true};
 const fk_metric_info fk_ghc_bytes = {"bytes", "bytes", .unit = FK_BYTES, .colors = "mem"};
 
 typedef struct cost {
@@ -21,17 +21,19 @@ typedef struct document {
     FK_ARRAY(cost) costs; /* one for each call */
 } document;
 
-fk_origin fk_ghc_origin(fk_text module, fk_text source)
+fk_location fk_ghc_location(fk_text name, fk_text module, fk_text source)
 {
     size_t drive = fk_starts_with(fk_tail(source, source.length > 0), ":\\") ? 2 : 0;
     size_t colon = fk_find_byte(fk_tail(source, drive), ':');
     if (colon == FK_NOWHERE)
-        return (fk_origin){module};
+        return (fk_location){{name}, .module = module};
     fk_text place = fk_tail(source, (colon += drive) + 1);
     fk_take_prefix(&place, "(");
     uint64_t line = 0;
     fk_parse_decimal(fk_take_while(&place, fk_is_digit), &line);
-    return (fk_origin){module, fk_head(source, colon), (uint32_t)line};
+    return (fk_location){{name, .file = fk_head(source, colon), .first_line = (uint32_t)line},
+                         (uint32_t)line,
+                         .module = module};
 }
 
 static void read_centre(document *self)
@@ -51,11 +53,9 @@ static void read_centre(document *self)
     }
     fk_buffer *name = fk_cleared(&self->reader->scratch);
     fk_put_format(name, "%s.%s", fk_buffer_string(&module), fk_buffer_string(&label));
-    fk_name frame = fk_frame_name(builder, fk_buffer_text(name));
-    *FK_MAP_ENTRY(&self->centres, FK_KEY(id), fk_name) = frame;
-    if (fk_wants_origins(builder))
-        fk_origins_note(&builder->profile->origins, frame,
-                        fk_ghc_origin(fk_buffer_text(&module), fk_buffer_text(&source)));
+    fk_location at =
+        fk_ghc_location(fk_buffer_text(name), fk_buffer_text(&module), fk_buffer_text(&source));
+    *FK_MAP_ENTRY(&self->centres, FK_KEY(id), fk_name) = fk_location_frame(builder, &at);
     fk_buffer_free(&label);
     fk_buffer_free(&module);
     fk_buffer_free(&source);
@@ -103,14 +103,15 @@ static void add_costs(document *self)
         for (size_t i = 0; i < FK_COUNT_OF(metrics); i++) {
             builder->metric = metrics[i];
             if (own->amounts[i])
-                fk_add_count(builder, fk_call_node(&self->calls, row, FK_ROOT),
+                fk_add_count(builder, fk_call_node(&self->calls, row),
                              fk_whole((uint64_t)own->amounts[i]));
         }
     }
 }
 
-void fk_ghc_read_json(fk_reader *reader, fk_json *json)
+void fk_ghc_read_json(void *context, fk_json *json)
 {
+    fk_reader *reader = context;
     document self = {reader, json, .calls = {&reader->stacks, json}};
     FK_EACH_MEMBER(key, json) {
         if (fk_is(key, "profile"))

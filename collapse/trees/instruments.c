@@ -187,7 +187,7 @@ static void read_row(table *self)
     if (is_root)
         check_root(self);
     note_weights(self, is_root, values[0]);
-    fk_outline_add_row(&self->rows, level, fk_trim(name), (fk_origin){0}, values);
+    fk_outline_add_row(&self->rows, level, (fk_location){{fk_trim(name)}}, values);
 }
 
 /* The weights are rounded to three digits. */
@@ -198,10 +198,10 @@ static void check_weights(const table *self)
     if (share >= 99) /* a copy has no final newline, which is then no sign of a cut */
         reader->source.feed->ends_mid_line = false;
     else if (share < 97)
-        fk_reader_warn_of_cut(reader,
-                              "its rows add up to %d%% of their root, so it is cut short; "
-                              "copy it with Edit > Deep Copy",
-                              (int)share);
+        fk_reader_warn(reader, FK_CUT_SHORT,
+                       "its rows add up to %d%% of their root, so it is cut short; "
+                       "copy it with Edit > Deep Copy",
+                       (int)share);
 }
 
 static void read_instruments(fk_reader *reader)

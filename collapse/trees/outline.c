@@ -2,7 +2,7 @@
 
 void fk_outline_add_column(outline *self, fk_metric_info metric, bool has_callees)
 {
-    metric.standing = self->column_count ? FK_AVAILABLE : FK_DEFAULT;
+    metric.is_default = !self->column_count;
     self->columns[self->column_count++] =
         (outline_column){fk_add_metric(&self->reader->stacks, &metric), has_callees};
 }
@@ -19,8 +19,7 @@ static void close_row(outline *self)
     }
 }
 
-void fk_outline_add_row(outline *self, size_t level, fk_text name, fk_origin origin,
-                        const fk_count *values)
+void fk_outline_add_row(outline *self, size_t level, fk_location at, const fk_count *values)
 {
     fk_builder *builder = &self->reader->stacks;
     while (self->open.count && FK_LAST(self->open).level >= level)
@@ -32,8 +31,8 @@ void fk_outline_add_row(outline *self, size_t level, fk_text name, fk_origin ori
     if (fk_has_failed(self->reader) || !fk_check_depth(builder, self->open.count + 1))
         return;
 
-    fk_push_frame(builder, name.length ? name : FK_TEXT("[unknown]"));
-    fk_note_origin(builder, 0, origin);
+    at.function.name = at.function.name.length ? at.function.name : FK_TEXT("[unknown]");
+    fk_push_location(builder, &at);
     outline_row row = {level, fk_take_frames(builder, caller ? caller->node : FK_ROOT)};
     for (size_t i = 0; i < self->column_count; i++) {
         row.values[i] = values[i];

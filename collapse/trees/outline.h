@@ -29,8 +29,7 @@ typedef struct outline {
 void fk_outline_add_column(outline *self, fk_metric_info metric, bool has_callees);
 
 /* Adds a row, with a value for each column; or fails the reader if it skips a level. */
-void fk_outline_add_row(outline *self, size_t level, fk_text name, fk_origin origin,
-                        const fk_count *values);
+void fk_outline_add_row(outline *self, size_t level, fk_location at, const fk_count *values);
 
 /* Ends the table, and leaves no columns. Another may follow. */
 void fk_outline_end(outline *self);

@@ -182,9 +182,10 @@ static void end_table(table *self)
         fk_count values[OUTLINE_MAX_COLUMNS];
         for (size_t n = 0; n < rows.column_count; n++)
             values[n] = row->of[sources[n]];
-        fk_outline_add_row(&rows, FK_MAX(row->level, 1),
-                           row->level ? row->function : FK_NO_STACK_NAME, (fk_origin){row->module},
-                           values);
+        fk_outline_add_row(
+            &rows, FK_MAX(row->level, 1),
+            (fk_location){{row->level ? row->function : FK_NO_STACK_NAME}, .module = row->module},
+            values);
     }
     fk_outline_end(&rows);
     self->calls.count = 0;

@@ -29,6 +29,7 @@ static void add_time_column(table *self, size_t cell)
         fk_describe_sample_type(kind, compat ? FK_TEXT("milliseconds") : FK_TEXT("nanoseconds"));
     for (char *c = metric.name; *c; c++)
         *c = (char)(fk_is_letter(*c) ? *c | 0x20 : *c == ' ' ? '-' : *c);
+    metric.meaning = fk_usual_meaning(fk_text_of(metric.name));
     if (!is_own || !fk_ends_with(fk_text_of(metric.name), "-time") ||
         self->rows.column_count == OUTLINE_MAX_COLUMNS)
         return;
@@ -71,7 +72,8 @@ static void read_row(table *self)
     fk_put(name, module);
     fk_put_string(name, module.length ? "`" : "");
     fk_put(name, function);
-    fk_outline_add_row(&self->rows, level, fk_buffer_text(name), (fk_origin){module}, values);
+    fk_outline_add_row(&self->rows, level, (fk_location){{fk_buffer_text(name)}, .module = module},
+                       values);
 }
 
 static void read_vtune(fk_reader *reader)

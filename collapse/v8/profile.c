@@ -1,6 +1,7 @@
 #include "collapse/v8/profile.h"
 
 #include "collapse/runtime.h"
+#include "core/sort.h"
 
 #include <inttypes.h>
 
@@ -15,7 +16,7 @@ typedef struct parser {
 
 typedef struct call_frame {
     fk_buffer function, url;
-    int64_t line; /* from 1, or less if unknown */
+    uint32_t line, column; /* from 1, or 0 if unknown */
 } call_frame;
 
 void fk_v8_free(v8_profile *profile)
@@ -25,6 +26,8 @@ void fk_v8_free(v8_profile *profile)
     free(profile->samples.items);
     free(profile->deltas.items);
     free(profile->timestamps.items);
+    free(profile->ticks.items);
+    free(profile->lines.items);
     *profile = (v8_profile){0};
 }
 
@@ -35,9 +38,10 @@ static void read_frame_member(fk_json *json, call_frame *frame, fk_text key, int
         fk_put(fk_cleared(&frame->function), fk_json_text(json));
     } else if (fk_is(key, "url")) {
         fk_put(fk_cleared(&frame->url), fk_json_text(json));
-    } else if (fk_is(key, "lineNumber")) {
-        int64_t line = fk_json_integer(json, -1);
-        frame->line = line >= 0 && line < INT32_MAX ? line + 1 - first_line : 0;
+    } else if (fk_is(key, "lineNumber") || fk_is(key, "columnNumber")) {
+        uint32_t *field = fk_is(key, "lineNumber") ? &frame->line : &frame->column;
+        int64_t number = fk_json_integer(json, -1);
+        *field = number >= 0 && number < INT32_MAX ? (uint32_t)(number + 1 - first_line) : 0;
     }
 }
 
@@ -48,20 +52,26 @@ static void name_node(fk_reader *reader, v8_node *node, const call_frame *frame)
     node->name = FK_NO_NAME;
     if (!url.length && fk_is(function, "(root)"))
         return;
-    fk_buffer *name = fk_cleared(&reader->scratch);
-    fk_put(name, function.length ? function : FK_TEXT("(anonymous)"));
-    if (url.length) {
-        fk_put_string(name, " (");
-        fk_put(name, fk_last_part(url));
-        if (frame->line > 0)
-            fk_put_format(name, ":%" PRId64, frame->line);
-        fk_put_byte(name, ')');
-    }
-    node->name = fk_frame_name(&reader->stacks, fk_buffer_text(name));
     fk_take_prefix(&url, "file://");
-    if (fk_wants_origins(&reader->stacks))
-        fk_origins_note(&reader->stacks.profile->origins, node->name,
-                        (fk_origin){.file = url, .line = url.length ? (uint32_t)frame->line : 0});
+    fk_location at = {
+        {function, .file = url, .first_line = frame->line, .first_column = frame->column}};
+    node->name = fk_location_frame(&reader->stacks, &at);
+}
+
+static void read_ticks(parser *self, v8_node *node)
+{
+    v8_profile *profile = self->profile;
+    uint64_t sum = 0;
+    node->first_ticks = (uint32_t)profile->ticks.count;
+    FK_EACH_ITEM(i, self->json) {
+        int64_t line = 0, ticks = 0;
+        FK_EACH_MEMBER(key, self->json)
+            if (fk_is(key, "line") || fk_is(key, "ticks"))
+                *(fk_is(key, "line") ? &line : &ticks) = fk_json_integer(self->json, 0);
+        if (line > 0 && line <= INT32_MAX && ticks > 0 && ticks <= INT32_MAX - (int64_t)sum)
+            FK_PUSH(profile->ticks, (v8_ticks){sum += (uint64_t)ticks, (uint32_t)line});
+    }
+    node->tick_count = (uint32_t)profile->ticks.count - node->first_ticks;
 }
 
 static void link_children(parser *self, size_t first, const v8_node *node)
@@ -91,6 +101,9 @@ static void read_node(parser *self, size_t parent)
         } else if (fk_is(key, "hitCount") || fk_is(key, "selfSize")) {
             profile->is_heap |= fk_is(key, "selfSize");
             node.own = fk_json_number(json, 0);
+        } else if (fk_is(key, "positionTicks") &&
+                   fk_wants_detail(&self->reader->stacks, FK_DETAIL_LINES)) {
+            read_ticks(self, &node);
         } else if (fk_is(key, "callFrame")) {
             FK_EACH_MEMBER(inner, json)
                 read_frame_member(json, &frame, inner, 0);
@@ -144,6 +157,9 @@ void fk_v8_read_member(v8_profile *profile, fk_reader *reader, fk_json *json, fk
     } else if (wants_times && fk_is(key, "timestamps")) {
         FK_EACH_ITEM(i, json)
             FK_PUSH(profile->timestamps, read_time(json));
+    } else if (fk_is(key, "lines") && fk_wants_detail(&reader->stacks, FK_DETAIL_LINES)) {
+        FK_EACH_ITEM(i, json)
+            FK_PUSH(profile->lines, fk_json_integer(json, 0));
     } else if (fk_is(key, "startTime")) {
         profile->start = read_time(json);
     }
@@ -151,12 +167,20 @@ void fk_v8_read_member(v8_profile *profile, fk_reader *reader, fk_json *json, fk
 
 void fk_v8_append(v8_profile *profile, const v8_profile *piece)
 {
-    for (size_t i = 0; i < piece->nodes.count; i++)
+    for (size_t i = 0; i < piece->nodes.count; i++) {
         FK_PUSH(profile->nodes, piece->nodes.items[i]);
+        FK_LAST(profile->nodes).first_ticks += (uint32_t)profile->ticks.count;
+    }
+    for (size_t i = 0; i < piece->ticks.count; i++)
+        FK_PUSH(profile->ticks, piece->ticks.items[i]);
     for (size_t i = 0; i < piece->links.count; i++)
         FK_PUSH(profile->links, piece->links.items[i]);
     for (size_t i = 0; i < piece->samples.count; i++) {
         FK_PUSH(profile->samples, piece->samples.items[i]);
+        while (piece->lines.count && profile->lines.count < profile->samples.count)
+            FK_PUSH(profile->lines, 0);
+        if (i < piece->lines.count)
+            FK_LAST(profile->lines) = piece->lines.items[i];
         if (piece->deltas.count)
             FK_PUSH(profile->deltas, i < piece->deltas.count ? piece->deltas.items[i] : FK_NO_TIME);
     }
@@ -179,28 +203,81 @@ static void add_calls(const v8_profile *profile, fk_call_table *calls)
     }
 }
 
-static void add_count(const v8_profile *profile, fk_call_table *calls, uint32_t row,
-                      fk_node_id base, fk_count count)
+typedef struct folder {
+    const v8_profile *profile;
+    fk_call_table *calls;
+    uint32_t *samples_seen; /* for each node */
+} folder;
+
+static void add_count(const folder *self, uint32_t row, int64_t line, fk_count count)
 {
+    fk_call_table *calls = self->calls;
     if (count < 0)
         fk_json_fail_at(calls->json, calls->rows.items[row].byte, "a node's count is negative");
-    else if (count && (row >= profile->nodes.count || !profile->nodes.items[row].is_idle))
-        fk_add_count(calls->builder, fk_call_node(calls, row, base), count);
+    if (count <= 0 || (row < self->profile->nodes.count && self->profile->nodes.items[row].is_idle))
+        return;
+
+    fk_profile *profile = calls->builder->profile;
+    fk_node_id node = fk_call_node(calls, row);
+    fk_node leaf = *fk_tree_node(&profile->tree, node);
+    if (line > 0 && line <= INT32_MAX && node != FK_ROOT && fk_has_locations(profile))
+        node = fk_tree_child(&profile->tree, leaf.parent,
+                             fk_locations_at_line(&profile->locations, leaf.name, (uint32_t)line));
+    fk_add_count(calls->builder, node, count);
 }
 
-void fk_v8_fold(const v8_profile *profile, fk_call_table *calls, fk_node_id base)
+/* V8 says how many of a node's samples were on each line, but not which. Stepping through its ticks
+ * by a large prime gives each line exactly its count, spread over the whole recording. */
+static int64_t next_line(const folder *self, uint32_t row)
 {
-    add_calls(profile, calls);
+    const v8_node *node =
+        row < self->profile->nodes.count ? &self->profile->nodes.items[row] : NULL;
+    if (!node || !node->tick_count)
+        return 0;
+    const v8_ticks *ticks = self->profile->ticks.items + node->first_ticks;
+    uint64_t tick =
+        (uint64_t)self->samples_seen[row]++ * 2654435761U % ticks[node->tick_count - 1].running_sum;
+    return ticks[fk_count_up_to(ticks, node->tick_count, sizeof *ticks, tick)].line;
+}
+
+static void add_samples(const folder *self)
+{
+    const v8_profile *profile = self->profile;
     int64_t time = profile->start;
-    for (size_t i = 0; i < profile->samples.count && !calls->json->status; i++) {
+    for (size_t i = 0; i < profile->samples.count && !self->calls->json->status; i++) {
         time = i < profile->timestamps.count ? profile->timestamps.items[i]
                : i < profile->deltas.count   ? fk_time_after(time, profile->deltas.items[i])
                                              : FK_NO_TIME;
-        fk_set_time(calls->builder, time);
-        uint64_t id = (uint64_t)profile->samples.items[i];
-        add_count(profile, calls, fk_call_with_id(calls, id, profile->samples_byte), base, FK_ONE);
+        fk_set_time(self->calls->builder, time);
+        uint32_t row = fk_call_with_id(self->calls, (uint64_t)profile->samples.items[i],
+                                       profile->samples_byte);
+        add_count(self, row,
+                  i < profile->lines.count ? profile->lines.items[i] : next_line(self, row),
+                  FK_ONE);
     }
-    fk_set_time(calls->builder, FK_NO_TIME);
-    for (uint32_t i = 0; !profile->samples.count && i < profile->nodes.count; i++)
-        add_count(profile, calls, i, base, profile->nodes.items[i].own);
+    fk_set_time(self->calls->builder, FK_NO_TIME);
+}
+
+/* For a profile that has no samples. */
+static void add_own_count(const folder *self, uint32_t row)
+{
+    const v8_node *node = &self->profile->nodes.items[row];
+    fk_count placed = 0;
+    for (uint32_t i = 0; i < node->tick_count && node->own > 0; i++) {
+        v8_ticks ticks = self->profile->ticks.items[node->first_ticks + i];
+        fk_count sum = FK_MIN(fk_whole(ticks.running_sum), node->own);
+        add_count(self, row, ticks.line, sum - placed);
+        placed = sum;
+    }
+    add_count(self, row, 0, node->own - placed);
+}
+
+void fk_v8_fold(const v8_profile *profile, fk_call_table *calls)
+{
+    folder self = {profile, calls, fk_alloc_zeroed(profile->nodes.count, sizeof(uint32_t))};
+    add_calls(profile, calls);
+    add_samples(&self);
+    for (uint32_t row = 0; !profile->samples.count && row < profile->nodes.count; row++)
+        add_own_count(&self, row);
+    free(self.samples_seen);
 }

@@ -5,12 +5,19 @@
 #include "collapse/call_table.h"
 #include "collapse/reader.h"
 
+/* How many of a node's samples were on a line, or on one of the lines before it in the list. */
+typedef struct v8_ticks {
+    uint64_t running_sum;
+    uint32_t line;
+} v8_ticks;
+
 typedef struct v8_node {
     uint64_t byte;
     int64_t id;
     fk_count own;         /* its hitCount or selfSize */
     fk_name name;         /* FK_NO_NAME for the root */
     uint32_t parent_back; /* in a nested tree, how many nodes before it its parent is; or 0 */
+    uint32_t first_ticks, tick_count; /* among the profile's, if lines are wanted */
     bool is_idle;
 } v8_node;
 
@@ -23,7 +30,8 @@ typedef struct v8_link {
 typedef struct v8_profile {
     FK_ARRAY(v8_node) nodes;
     FK_ARRAY(v8_link) links;
-    FK_ARRAY(int64_t) samples, deltas, timestamps;
+    FK_ARRAY(v8_ticks) ticks;
+    FK_ARRAY(int64_t) samples, deltas, timestamps, lines;
     uint64_t samples_byte;
     int64_t start;
     bool is_heap;
@@ -37,5 +45,5 @@ void fk_v8_read_member(v8_profile *profile, fk_reader *reader, fk_json *json, fk
 /* Adds the next piece of a profile. */
 void fk_v8_append(v8_profile *profile, const v8_profile *piece);
 
-/* Adds the samples to the builder's metric, on top of `base`. `calls` has no rows yet. */
-void fk_v8_fold(const v8_profile *profile, fk_call_table *calls, fk_node_id base);
+/* Adds the samples to the builder's metric. `calls` has no rows yet. */
+void fk_v8_fold(const v8_profile *profile, fk_call_table *calls);

@@ -2,8 +2,7 @@
 
 #include "profile/edit.h"
 #include "profile/merge.h"
-#include "render/amount.h"
-#include "render/quote.h"
+#include "render/report/amount.h"
 
 #include <math.h>
 
@@ -57,14 +56,26 @@ static void put_relative_change(fk_buffer *out, const fk_estimate *estimate)
     fk_put_byte(out, ')');
 }
 
-static void add_row(fk_grid *grid, const fk_verdict *verdict, const fk_finding *finding)
+static void put_interval(fk_buffer *out, const fk_estimate *estimate)
+{
+    fk_put_byte(out, '[');
+    fk_put_count(out, count_of(estimate->low));
+    fk_put_string(out, ", ");
+    fk_put_count(out, count_of(estimate->high));
+    fk_put_byte(out, ']');
+}
+
+static void add_row(fk_report_table *table, const fk_verdict *verdict, const fk_finding *finding)
 {
     const fk_estimate *cost = &finding->cost;
-    put_cost(fk_next_cell(grid), verdict, cost->before);
-    put_cost(fk_next_cell(grid), verdict, cost->after);
-    put_signed_cost(fk_next_cell(grid), verdict, fk_change_of(cost));
-    put_relative(fk_next_cell(grid), fk_change_of(cost), cost->before);
-    fk_buffer *interval = fk_next_cell(grid);
+    fk_put_string(fk_next_cell(table), finding->is_self ? "self" : "total");
+    fk_add_amount(table, count_of(cost->before));
+    fk_add_amount(table, count_of(cost->after));
+    put_signed_cost(fk_next_cell(table), verdict, fk_change_of(cost));
+    fk_add_amount(table, count_of(fk_change_of(cost)));
+    put_relative(fk_next_cell(table), fk_change_of(cost), cost->before);
+
+    fk_buffer *interval = fk_next_cell(table);
     if (cost->high > cost->low) {
         put_signed_cost(interval, verdict, cost->low);
         fk_put_string(interval, " to ");
@@ -72,43 +83,53 @@ static void add_row(fk_grid *grid, const fk_verdict *verdict, const fk_finding *
     } else {
         fk_put_string(interval, "exact");
     }
-    fk_put_string(fk_next_cell(grid), finding->is_self ? "self of " : "");
-    fk_end_lead_in(grid);
-    fk_put(&grid->text, finding->name);
+    put_interval(fk_next_cell(table), cost);
+    fk_put(fk_next_cell(table), finding->caller);
+    fk_put(fk_next_cell(table), finding->mostly_in);
+
+    fk_put_string(fk_next_cell(table), finding->is_self ? "self of " : "");
+    fk_end_lead_in(table);
+    fk_put(&table->text, finding->name);
 }
 
-static void add_note(fk_grid *grid, const char *lead_in, fk_text name)
+static void add_note(fk_report_table *table, const char *lead_in, fk_text name)
 {
     if (!name.length)
         return;
-    for (const fk_grid_column *column = grid->columns; column->heading; column++)
-        fk_next_cell(grid);
-    fk_put_string(&grid->text, lead_in);
-    fk_end_lead_in(grid);
-    fk_put(&grid->text, name);
+    for (const fk_table_column *column = table->columns; column->heading || column->key; column++)
+        fk_next_cell(table);
+    fk_put_string(&table->text, lead_in);
+    fk_end_lead_in(table);
+    fk_put(&table->text, name);
 }
 
-static void put_findings(const fk_page *page, const fk_verdict *verdict,
-                         const fk_findings *findings, size_t rows)
+static void put_findings(fk_report *report, const fk_verdict *verdict, const fk_findings *findings,
+                         size_t rows)
 {
     bool have_grown = findings == &verdict->grown;
-    const fk_grid_column columns[] = {{"Before"},   {"After"},
-                                      {"Change"},   {"%"},
-                                      {"Interval"}, {have_grown ? "Grew" : "Shrank", FK_NAME_CELL},
-                                      {0}};
-    fk_grid grid = {columns};
+    const fk_table_column columns[] = {{NULL, "cost", FK_WORDS_CELL},
+                                       {"Before", "before"},
+                                       {"After", "after"},
+                                       {"Change"},
+                                       {NULL, "change"},
+                                       {"%"},
+                                       {"Interval"},
+                                       {NULL, "interval"},
+                                       {NULL, "caller", FK_OPTIONAL_CELL},
+                                       {NULL, "mostly_in", FK_OPTIONAL_CELL},
+                                       {have_grown ? "Grew" : "Shrank", "name", FK_NAME_CELL},
+                                       {0}};
     size_t count = fk_rows_shown(findings->count, rows);
-    for (size_t i = 0; i < count; i++) {
-        const fk_finding *finding = &findings->items[i];
-        add_row(&grid, verdict, finding);
-        add_note(&grid, "  from ", have_grown ? finding->caller : FK_TEXT(""));
-        add_note(&grid, "  mostly in ", have_grown ? finding->mostly_in : FK_TEXT(""));
+    fk_report_table table = {report, have_grown ? "regressions" : "improvements", columns,
+                             findings->count - count};
+    for (const fk_finding *finding = findings->items; count--; finding++) {
+        add_row(&table, verdict, finding);
+        if (have_grown && fk_is_for_people(report)) {
+            add_note(&table, "  from ", finding->caller);
+            add_note(&table, "  mostly in ", finding->mostly_in);
+        }
     }
-    if (count) {
-        fk_put_gap(page);
-        fk_put_grid(page, &grid);
-        fk_put_rows_left(page, findings->count - count);
-    }
+    fk_put_table(&table);
 }
 
 static void put_headline(fk_buffer *words, const fk_verdict *verdict)
@@ -162,96 +183,49 @@ static void put_detectable(fk_buffer *words, const fk_verdict *verdict)
     fk_put_string(words, " in everything alike.");
 }
 
-static void put_for_people(const fk_page *page, const fk_verdict *verdict, size_t rows)
+static void put_overall_fields(fk_report *report, const char *key, const fk_estimate *estimate)
 {
+    fk_open_group(report, key, "{}", false);
+    fk_put_count_field(report, "before", count_of(estimate->before));
+    fk_put_count_field(report, "after", count_of(estimate->after));
+    fk_put_count_field(report, "change", count_of(fk_change_of(estimate)));
+    if (!fk_is_for_people(report))
+        put_interval(fk_start_field(report, "interval"), estimate);
+    fk_put_flag_field(report, "grew", estimate->direction > 0);
+    fk_close_group(report);
+}
+
+void fk_put_verdict(fk_report *report, const fk_verdict *verdict, size_t rows)
+{
+    fk_start_report(report, &verdict->runs->info);
+    fk_put_flag_field(report, "regression", verdict->is_regression);
+    fk_put_flag_field(report, "exact", verdict->is_exact);
+    fk_open_group(report, "runs", "[]", false);
+    for (int side = FK_BEFORE; side < FK_SIDES; side++)
+        fk_put_count_field(report, NULL, fk_whole(verdict->runs->counts[side]));
+    fk_close_group(report);
+    put_overall_fields(report, "total", &verdict->total);
+    put_overall_fields(report, "alike", &verdict->alike);
+
     fk_buffer words = {0};
     put_headline(&words, verdict);
-    fk_put_heading(page, fk_buffer_string(&words));
-    put_findings(page, verdict, &verdict->grown, rows);
-    put_findings(page, verdict, &verdict->shrunk, rows);
-    put_totals(fk_cleared(&words), verdict);
-    fk_put_byte(&words, page->style == FK_AS_TEXT && !page->width ? '\n' : ' ');
+    fk_put_heading(report, &words);
+    put_findings(report, verdict, &verdict->grown, rows);
+    put_findings(report, verdict, &verdict->shrunk, rows);
+    put_totals(&words, verdict);
+    fk_put_byte(&words, report->style == FK_AS_TEXT && !report->width ? '\n' : ' ');
     put_detectable(&words, verdict);
-    fk_put_gap(page);
-    fk_put_paragraph(page, fk_buffer_string(&words));
+    fk_put_gap(report);
+    fk_put_paragraph(report, &words);
     fk_buffer_free(&words);
-}
 
-/* `before` is all that goes ahead of it. */
-static void put_json_number(fk_buffer *out, const char *before, double number)
-{
-    fk_put_string(out, before);
-    fk_put_count(out, count_of(number));
-}
-
-static void put_json_estimate(fk_buffer *out, const fk_estimate *estimate)
-{
-    put_json_number(out, "\"before\": ", estimate->before);
-    put_json_number(out, ", \"after\": ", estimate->after);
-    put_json_number(out, ", \"change\": ", fk_change_of(estimate));
-    put_json_number(out, ", \"interval\": [", estimate->low);
-    put_json_number(out, ", ", estimate->high);
-    fk_put_byte(out, ']');
-}
-
-static void put_json_overall(fk_buffer *out, const char *key, const fk_estimate *estimate)
-{
-    fk_put_format(out, ",\n  \"%s\": {", key);
-    put_json_estimate(out, estimate);
-    fk_put_format(out, ", \"grew\": %s}", estimate->direction > 0 ? "true" : "false");
-}
-
-static void put_json_name(fk_buffer *out, const char *key, fk_text name)
-{
-    fk_put_format(out, ", \"%s\": %s", key, name.length ? "" : "null");
-    if (name.length)
-        fk_put_json_string(out, name);
-}
-
-static void put_json_findings(fk_output *output, const char *key, const fk_findings *findings,
-                              size_t rows)
-{
-    fk_buffer *out = &output->buffer;
-    fk_put_format(out, ",\n  \"%s\": [", key);
-    for (size_t i = 0; i < fk_rows_shown(findings->count, rows); i++) {
-        const fk_finding *finding = &findings->items[i];
-        fk_put_string(out, i ? ",\n    {\"name\": " : "\n    {\"name\": ");
-        fk_put_json_string(out, finding->name);
-        fk_put_format(out, ", \"cost\": \"%s\", ", finding->is_self ? "self" : "total");
-        put_json_estimate(out, &finding->cost);
-        put_json_name(out, "caller", finding->caller);
-        put_json_name(out, "mostly_in", finding->mostly_in);
-        fk_put_byte(out, '}');
-        fk_output_pace(output);
-    }
-    fk_put_string(out, findings->count ? "\n  ]" : "]");
-}
-
-static void put_json(fk_output *output, const fk_verdict *verdict, size_t rows)
-{
-    fk_buffer *out = &output->buffer;
-    const fk_runs *runs = verdict->runs;
-    fk_put_json_start(out, &runs->info);
-    fk_put_format(out, ",\n  \"regression\": %s,\n  \"exact\": %s,\n  \"runs\": [%zu, %zu]",
-                  verdict->is_regression ? "true" : "false", verdict->is_exact ? "true" : "false",
-                  runs->counts[FK_BEFORE], runs->counts[FK_AFTER]);
-    put_json_overall(out, "total", &verdict->total);
-    put_json_overall(out, "alike", &verdict->alike);
-    put_json_findings(output, "regressions", &verdict->grown, rows);
-    put_json_findings(output, "improvements", &verdict->shrunk, rows);
-    put_json_number(out, ",\n  \"min_change_percent\": ", verdict->min_change);
-    put_json_number(out, ",\n  \"detectable_percent\": {\"small\": ", verdict->detectable.small);
-    put_json_number(out, ", \"tenth\": ", verdict->detectable.tenth);
-    put_json_number(out, ", \"alike\": ", verdict->detectable.overall);
-    fk_put_string(out, "}\n}\n");
-}
-
-void fk_put_verdict(const fk_page *page, const fk_verdict *verdict, size_t rows)
-{
-    if (page->style == FK_AS_JSON)
-        put_json(page->output, verdict, rows);
-    else
-        put_for_people(page, verdict, rows);
+    fk_put_count_field(report, "min_change_percent", count_of(verdict->min_change));
+    fk_open_group(report, "detectable_percent", "{}", false);
+    fk_put_count_field(report, "small", count_of(verdict->detectable.small));
+    fk_put_count_field(report, "tenth", count_of(verdict->detectable.tenth));
+    fk_put_count_field(report, "alike", count_of(verdict->detectable.overall));
+    fk_close_group(report);
+    fk_end_report(report);
 }
 
 fk_profile *fk_verdict_profile(const fk_verdict *verdict)

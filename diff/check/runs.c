@@ -1,6 +1,7 @@
 #include "diff/check/runs.h"
 
 #include "profile/functions.h"
+#include "profile/homonyms.h"
 #include "profile/merge.h"
 #include "profile/overview.h"
 
@@ -11,11 +12,6 @@ enum { OTHER_UNIT_RATIO = 10000 };
 static bool check_like_others(const fk_runs *runs, const fk_metric *metric, fk_log *log)
 {
     const fk_metric_info *info = &metric->info;
-    if (!fk_check_alike(&runs->info, info, log))
-        return false;
-    if (info->is_level && runs->info.is_level && strcmp(info->name, runs->info.name) != 0)
-        return fk_fail(log, "it counts %s, but the other input counts %s", info->name,
-                       runs->info.name);
     fk_count first = fk_run_column(runs, 0)->total, total = metric->column.total;
     bool is_known = info->measure[0] && runs->info.measure[0];
     if (!is_known && runs->has_sampled &&
@@ -30,12 +26,12 @@ static bool check_like_others(const fk_runs *runs, const fk_metric *metric, fk_l
 static bool check_run(const fk_runs *runs, const fk_profile *run, fk_log *log)
 {
     const fk_metric *metric = fk_main_metric(run);
-    if (run->is_partial) /* or what is missing would look like an improvement */
+    if (fk_is_partial(run)) /* or what is missing would look like an improvement */
         return fk_fail(log, "it is cut short or mostly unreadable, so it cannot be checked");
     if (run->is_differential)
         return fk_fail(log, "its lines end in two counts, so it is not one run");
     if (!metric->column.total &&
-        !(metric->info.is_exact && run->format)) /* as when nothing leaks */
+        !(metric->info.is_exact && run->format[0])) /* as when nothing leaks */
         return fk_fail(log, "there are no counts to compare");
     return !runs->all || check_like_others(runs, metric, log);
 }
@@ -55,7 +51,8 @@ static void take_note(fk_runs *runs, const fk_profile *run)
 bool fk_runs_add(fk_runs *runs, int side, fk_profile *run, fk_log *log)
 {
     fk_metric *metric = fk_main_metric(run);
-    if (!check_run(runs, run, log) || !fk_metric_info_add(&runs->info, &metric->info, log)) {
+    if (!check_run(runs, run, log) ||
+        !fk_metric_info_add(&runs->info, &metric->info, FK_TO_CHECK, log)) {
         fk_profile_free(run);
         return false;
     }
@@ -64,12 +61,17 @@ bool fk_runs_add(fk_runs *runs, int side, fk_profile *run, fk_log *log)
         fk_profile_drop_metric(run, 1);
     fk_sample_log_free(&metric->samples);
     snprintf(metric->info.name, sizeof metric->info.name, "run %zu", fk_run_count(runs));
-    fk_drop_marks(run);
 
     if (!runs->all)
         runs->all = fk_profile_new();
     runs->counts[side]++;
     return fk_profile_absorb(runs->all, run);
+}
+
+void fk_runs_finish(fk_runs *runs)
+{
+    fk_spell_homonyms_alike(runs->all);
+    fk_reduce_to_functions(runs->all);
 }
 
 void fk_runs_free(fk_runs *runs)

@@ -21,6 +21,9 @@ typedef struct fk_runs {
  * not whole, or not like the others; the error does not name it. */
 bool fk_runs_add(fk_runs *runs, int side, fk_profile *run, fk_log *log);
 
+/* After the last run: makes each function one frame, numbered as its name is. */
+void fk_runs_finish(fk_runs *runs);
+
 void fk_runs_free(fk_runs *runs);
 
 static inline size_t fk_run_count(const fk_runs *runs)

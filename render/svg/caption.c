@@ -1,7 +1,8 @@
 /* The words about a frame: "main (830 samples, 80.58%)". render/viewer/numbers.js says the same.
  */
+#include "render/svg/caption.h"
+
 #include "names/mark.h"
-#include "render/svg/picture.h"
 
 #include <math.h>
 

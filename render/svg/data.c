@@ -1,8 +1,10 @@
 /* Packs the profile into the SVG, as docs/svg-data.md describes. The script draws from this, so
  * frames too narrow for the static picture appear on zooming; collapse/svg/ reads it back. */
+#include "render/svg/data.h"
+
 #include "core/io/packing.h"
 #include "core/thread.h"
-#include "render/svg/recording.h"
+#include "render/svg/extra_data.h"
 #include "render/svg/settings.h"
 
 /* Keeps a browser quick, and is under the 10 MB of text that libxml2 takes by default. */
@@ -14,8 +16,8 @@ typedef struct fk_packer {
     fk_task task;
 
     fk_records records;
-    fk_recording recording;
-    bool lost_recording; /* for lack of room */
+    fk_extra_data extra;
+    bool lost_extra; /* for lack of room */
 } packer;
 
 static void put_settings(fk_buffer *out, const packer *self)
@@ -69,10 +71,10 @@ static void pack_stacks(packer *self, size_t room)
     fk_pack_records(&self->records, room);
 }
 
-static bool pack_recording(packer *self)
+static bool pack_extra(packer *self)
 {
     size_t room = MAX_DATA - FK_MIN(fk_records_size(&self->records), MAX_DATA);
-    return fk_pack_recording(&self->recording, &self->records, room);
+    return fk_pack_extra_data(&self->extra, &self->records, room);
 }
 
 /* The stacks come first. They give up their lightest frames only if that lets the rest in. */
@@ -80,13 +82,13 @@ static void pack_within_limit(void *argument)
 {
     packer *self = argument;
     pack_stacks(self, MAX_DATA);
-    if (pack_recording(self))
+    if (pack_extra(self))
         return;
     pack_stacks(self, MAX_DATA / 2);
-    if (pack_recording(self))
+    if (pack_extra(self))
         return;
     pack_stacks(self, MAX_DATA);
-    self->lost_recording = true;
+    self->lost_extra = true;
 }
 
 fk_packer *fk_start_packing(fk_picture *picture)
@@ -105,7 +107,7 @@ static void warn_of_losses(const packer *self, fk_log *log)
                 "the data for zooming is capped at %d MiB, so the %zu lightest of %zu frames are "
                 "left out",
                 MAX_DATA_MIB, self->records.dropped, self->records.cull.keys.count);
-    if (self->lost_recording)
+    if (self->lost_extra)
         fk_warn(log,
                 "the data for zooming is capped at %d MiB, so the timeline and the other metrics "
                 "are left out",
@@ -122,8 +124,8 @@ void fk_put_data(fk_output *output, fk_packer *self, fk_log *log)
     put_settings(&output->buffer, self);
     fk_put_records(output, &self->records);
     fk_put_string(&output->buffer, "</metadata>\n");
-    fk_put_recording(output, &self->recording);
-    fk_recording_free(&self->recording);
+    fk_put_extra_data(output, &self->extra);
+    fk_extra_data_free(&self->extra);
     fk_records_free(&self->records);
     free(self);
 }

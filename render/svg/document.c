@@ -1,7 +1,11 @@
-/* The SVG around the frames. The picture is whole without the script. */
-#include "render/svg/picture.h"
 
 /* Made by render/viewer/embed.cmake from render/viewer/. */
+#include "render/svg/document.h"
+
+#include "render/svg/caption.h"
+#include "render/svg/frame.h"
+#include "render/svg/frames.h"
+
 extern const char fk_viewer_style[];
 extern const char fk_viewer_script[];
 

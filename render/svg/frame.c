@@ -1,6 +1,7 @@
-/* The markup of a frame, which other people's scripts rely on. */
+#include "render/svg/frame.h"
+
 #include "names/shorten.h"
-#include "render/svg/picture.h"
+#include "render/svg/caption.h"
 
 #include <math.h>
 

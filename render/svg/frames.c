@@ -1,6 +1,7 @@
-/* Writes the frames that are wide enough, a run of them at a time, on several threads. */
+#include "render/svg/frames.h"
+
 #include "core/in_order.h"
-#include "render/svg/picture.h"
+#include "render/svg/frame.h"
 
 /* A run has about this many bytes, of which this many are each frame's markup. */
 enum { RUN_SIZE = 48 << 10, MARKUP_SIZE = 160 };

@@ -104,8 +104,8 @@ fk_render_options fk_with_defaults(fk_render_options options, const fk_metric_in
                                           : "Flame Graph";
     if (options.is_comparison)
         kind = "Differential Flame Graph";
-    options.title =
-        first_given(options.title && *options.title ? options.title : NULL, info->title, kind);
+    options.title = first_given(options.title && *options.title ? options.title : NULL,
+                                info->title[0] ? info->title : NULL, kind);
     options.colors = first_given(options.colors, info->colors, "hot");
     if (options.subtitle && !*options.subtitle)
         options.subtitle = NULL;

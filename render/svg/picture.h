@@ -1,4 +1,4 @@
-/* Everything that is decided before the first byte of SVG, and the parts that write it. */
+/* Everything that is decided before the first byte of SVG. */
 #pragma once
 
 #include "core/io/output.h"
@@ -71,34 +71,3 @@ static inline fk_count fk_box_change(const fk_picture *picture, const fk_layout 
         change = layout->own_changes.items[box - layout->boxes.items];
     return options->negate ? -change : change;
 }
-
-typedef struct fk_packer fk_packer;
-
-/* render/svg/document.c: the whole SVG, or one that only has `message`. */
-void fk_put_document(fk_output *output, fk_picture *picture, fk_packer *packer, fk_log *log);
-void fk_put_error_document(fk_output *output, fk_picture *picture, const char *message);
-
-/* render/svg/frames.c: the element with id="frames". */
-void fk_put_frames(fk_output *output, fk_picture *picture);
-
-/* render/svg/frame.c: one of them. `label` is room to work in. */
-void fk_put_frame(fk_buffer *out, fk_buffer *label, fk_picture *picture, const fk_area *area,
-                  const fk_box *box);
-fk_rgb fk_palette_color(fk_picture *picture, fk_name name);
-
-/* render/svg/caption.c: what is said about a box, and about a comparison as a whole, as
- * XML text. */
-void fk_put_caption(fk_buffer *out, const fk_picture *picture, const fk_area *area,
-                    const fk_box *box);
-fk_text fk_box_name(const fk_picture *picture, const fk_area *area,
-                    const fk_box *box); /* not escaped */
-void fk_put_comparison(fk_buffer *out, const fk_picture *picture, fk_count before, fk_count after);
-
-/* render/svg/data.c: the profile itself, for the script and for reading back. */
-
-/* Starts packing, on another thread if that helps. It needs the strips and the scale, so the boxes
- * can be found and written meanwhile. */
-fk_packer *fk_start_packing(fk_picture *picture);
-
-/* Writes the result, and frees the packer. */
-void fk_put_data(fk_output *output, fk_packer *self, fk_log *log);

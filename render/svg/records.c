@@ -1,6 +1,7 @@
 #include "render/svg/records.h"
 
 #include "core/io/packing.h"
+#include "render/svg/frame.h"
 #include "render/svg/settings.h"
 
 static void pack_markup(fk_records *self, const fk_frame_markup *markup, size_t number)

@@ -3,7 +3,8 @@
 
 #include "core/thread.h"
 #include "profile/edit.h"
-#include "render/svg/picture.h"
+#include "render/svg/document.h"
+#include "render/svg/frame.h"
 
 #include <time.h>
 #include <unistd.h>
@@ -71,9 +72,10 @@ static fk_profile *arranged_copy(fk_picture *picture)
     const fk_profile *profile = picture->profile;
     const fk_render_options *options = &picture->options;
     bool is_chain = strcmp(options->colors, "chain") == 0;
-    if (!options->reverse && !is_chain && !fk_needs_trimming(profile))
+    if (!options->reverse && !is_chain && !fk_has_locations(profile) && !fk_needs_trimming(profile))
         return NULL;
     fk_profile *copy = fk_profile_copy(profile);
+    fk_drop_locations(copy);
     fk_trim_frames(copy);
     /* Reversing keeps the stacks' numbers, but marking wakers need not. */
     if (options->reverse && options->is_comparison && !is_chain)

@@ -35,9 +35,10 @@ static fk_load_options options_for(const char *format, size_t bits)
         .compat = bits & 1,
         .threads = 1,
         .allows_two_counts = true,
-        .selection = {.by_thread = bits & 32,
-                      .keeps =
-                          bits & 64 ? FK_KEEP_METRICS | FK_KEEP_SAMPLES | FK_KEEP_ORIGINS : 0}};
+        .request = {.by_thread = bits & 32,
+                    .metrics = bits & 64 ? FK_OTHER_METRICS_TOO : FK_MAIN_METRIC,
+                    .samples = bits & 64 ? FK_ALL_SAMPLES : FK_NO_SAMPLES,
+                    .detail = bits & 64 ? FK_DETAIL_LINES : FK_DETAIL_TEXT}};
     /* An input must not make us open this machine's files. */
     FK_PUSH(options.settings, (fk_setting){"sysroot", "/dev/null/none"});
     for (size_t i = 0; i < FK_COUNT_OF(choices); i++)
@@ -57,7 +58,7 @@ static void check_folded_round_trip(const fk_profile *profile, fk_text folded)
     require(collapse_text(again, fk_buffer_text(&input), &options, &log) == FK_LOADED,
             "folded output can be read");
     /* A name that is a run of NUL bytes is taken for a hole, and that is said. */
-    require(fk_total(again) == fk_total(profile) || again->is_partial,
+    require(fk_total(again) == fk_total(profile) || fk_is_partial(again),
             "folded output keeps the total");
     fk_profile_free(again);
     fk_buffer_free(&input);
@@ -100,7 +101,7 @@ static void check_threads(const reading *alone, fk_load_options options, fk_text
     options.block_size = 200;
     read_with(&threaded, options, input);
     require(threaded.result == alone->result, "threads fail if and only if one alone does");
-    require(threaded.profile->is_partial == alone->profile->is_partial,
+    require(fk_is_partial(threaded.profile) == fk_is_partial(alone->profile),
             "threads see the same cuts");
     require(!is_small(alone) || !is_small(&threaded) ||
                 fk_equal(fk_buffer_text(&alone->folded), fk_buffer_text(&threaded.folded)),
@@ -128,7 +129,7 @@ static void report_on(const fk_profile *profile, size_t bits)
     fk_output output = {.file = fopen("/dev/null", "w"), .name = "report"};
     fk_summarise(&summary, profile, bits & 1);
     for (fk_report_style style = FK_REPORT_TEXT; style <= FK_REPORT_JSON; style++)
-        fk_put_report(&output, &summary, style, bits % 3);
+        fk_put_diff_report(&output, &summary, style, bits % 3);
     fk_summary_free(&summary);
     fk_output_finish(&output, &log);
     fclose(output.file);
@@ -180,7 +181,7 @@ static void fuzz_names(fk_text input)
             "tidying only shortens");
 
     fk_profile *profile = fk_profile_new();
-    fk_builder builder = fk_builder_start(profile, &(fk_selection){0});
+    fk_builder builder = fk_builder_start(profile, &(fk_request){0});
     fk_push_frame(&builder, input);
     fk_add_stack(&builder, FK_ONE);
     fk_builder_free(&builder);

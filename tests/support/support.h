@@ -1,7 +1,7 @@
 /* Runs the library on text in memory. Shared by the unit tests and the fuzzers. */
 #pragma once
 
-#include "collapse/format.h"
+#include "collapse/formats.h"
 #include "collapse/load.h"
 #include "render/svg/render.h"
 

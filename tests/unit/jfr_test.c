@@ -1,5 +1,5 @@
 /* The fast paths of the Flight Recorder reader, against their plain twins; and its strings. */
-#include "collapse/jfr/chunk.h"
+#include "collapse/jfr/values.h"
 #include "collapse/jfr/varint.h"
 #include "profile/batch.h"
 #include "tests/unit/unit.h"

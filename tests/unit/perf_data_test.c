@@ -134,7 +134,7 @@ static void assert_metric(const char *metric, const char *wanted)
 {
     fk_buffer said = {0}, folded = {0};
     fk_log log = {.warn = note_warning, .context = &said};
-    fk_load_options options = {.selection = {.metric = metric}};
+    fk_load_options options = {.request = {.metric = metric}};
     fk_profile *profile = fk_profile_new();
     if (collapse_text(profile, fk_buffer_text(&file.bytes), &options, &log) == FK_LOADED)
         fk_put(&said, folded_text(&folded, profile));

@@ -6,11 +6,12 @@ enum { SAMPLES = 1500000, THREADS = 2, FIRST = 123456789, INTERVAL = 100003 };
 
 static fk_profile *record(uint64_t stacks, bool is_for_timeline)
 {
-    fk_selection selection = {.keeps = FK_KEEP_SAMPLES, .is_for_timeline = is_for_timeline};
+    fk_request request = {.samples = is_for_timeline ? FK_SAMPLES_FOR_TIMELINE : FK_ALL_SAMPLES};
     fk_profile *profile = fk_profile_new();
-    fk_builder builder = fk_builder_start(profile, &selection);
-    const fk_thread *threads[THREADS] = {fk_find_thread(&builder, FK_TEXT("1"), FK_TEXT("a")),
-                                         fk_find_thread(&builder, FK_TEXT("2"), FK_TEXT("b"))};
+    fk_builder builder = fk_builder_start(profile, &request);
+    const fk_thread *threads[THREADS] = {
+        fk_find_thread(&builder, (fk_thread){FK_TEXT("1"), FK_TEXT("a")}),
+        fk_find_thread(&builder, (fk_thread){FK_TEXT("2"), FK_TEXT("b")})};
     builder.is_in_time_order = true;
     uint64_t seed = 1;
     for (int64_t i = 0; i < SAMPLES; i++) {
@@ -22,7 +23,7 @@ static fk_profile *record(uint64_t stacks, bool is_for_timeline)
         fk_add_stack(&builder, fk_whole(1 + next_random(&seed, 9)));
     }
     fk_builder_free(&builder);
-    ck_assert(fk_select(profile, &selection, &(fk_log){0}));
+    ck_assert(fk_select(profile, &request, &(fk_log){0}));
     return profile;
 }
 

@@ -86,7 +86,7 @@ START_TEST(a_profile_folds_or_is_refused)
     encode(&bytes, &(fk_text){profiles[_i].source, strlen(profiles[_i].source)});
     fk_log log = {.warn = note_warning, .context = &got};
     fk_profile *profile = fk_profile_new();
-    fk_load_options options = {.selection.by_thread = strstr(profiles[_i].source, "3{1=7") != NULL};
+    fk_load_options options = {.request.by_thread = strstr(profiles[_i].source, "3{1=7") != NULL};
     if (collapse_text(profile, fk_buffer_text(&bytes), &options, &log) == FK_LOADED)
         fk_put(&got, folded_text(&folded, profile));
     else

@@ -137,7 +137,7 @@ static void judge(verdict *result, fk_text input)
     fk_setting no_files = {"sysroot", "/dev/null/none"};
     fk_load_options options = {.threads = 1, .settings = {&no_files, 1, 1}, .block_size = 4096};
     result->is_loaded = collapse_text(profile, input, &options, &result->log) == FK_LOADED;
-    result->is_partial = profile->is_partial;
+    result->is_partial = fk_is_partial(profile);
     fk_profile_free(profile);
 }
 

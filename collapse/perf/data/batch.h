@@ -17,10 +17,8 @@ typedef struct pd_entry {
 
 /* A function at a location. */
 typedef struct pd_function {
-    fk_text name; /* nothing if it is unknown */
-    fk_text file;
-    uint32_t line;
-    bool is_final; /* it is to be a frame's name as it is */
+    fk_location at; /* its name is nothing if it is unknown */
+    bool is_final;  /* it is to be a frame's name as it is */
 } pd_function;
 
 typedef struct pd_spelt_location {

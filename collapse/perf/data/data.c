@@ -29,7 +29,7 @@ static void choose_detail(data_reader *self)
         has_copies |= (self->recording.events.items[i].fields & PD_STACK_USER) != 0;
     bool shows_inlines = options->adds_inlines || (has_copies && !options->drops_inlines);
     bool wants_lines = options->srcline || (options->adds_inlines && options->context) ||
-                       (shows_inlines && fk_wants_origins(&self->reader->stacks));
+                       fk_wants_detail(&self->reader->stacks, FK_DETAIL_FILES);
     self->speller.shows_inlines = shows_inlines;
     self->speller.detail =
         (shows_inlines ? FK_WITH_INLINES : 0U) | (wants_lines ? FK_WITH_LINES : 0U);
@@ -75,36 +75,40 @@ static void report_ending(data_reader *self)
 {
     fk_reader *reader = self->reader;
     if (self->container.is_unfinished)
-        fk_reader_warn_of_cut(
-            reader, "it is cut short, as perf was killed while recording; using what it holds");
+        fk_reader_warn(reader, FK_CUT_SHORT,
+                       "it is cut short, as perf was killed while recording; using what it holds");
     else if (self->ending.is_cut)
-        fk_reader_warn_of_cut(reader, "it is cut short at byte %" PRIu64 "; using what it holds",
-                              self->ending.position);
+        fk_reader_warn(reader, FK_CUT_SHORT,
+                       "it is cut short at byte %" PRIu64 "; using what it holds",
+                       self->ending.position);
     else if (self->container.lacks_features)
-        fk_reader_warn_of_cut(
-            reader, "it is cut short after its samples, in the part that names events and builds");
+        fk_reader_warn(
+            reader, FK_CUT_SHORT,
+            "it is cut short after its samples, in the part that names events and builds");
     if (self->ending.has_trace)
-        fk_reader_warn(reader, "its hardware trace is left out; perf script decodes that");
+        fk_diagnose(reader, (fk_diagnostic){FK_LEFT_OUT, .advice = "perf script decodes that"},
+                    "its hardware trace is left out");
     if (self->sampler.samples_of_no_event)
-        fk_reader_warn_of_cut(reader, "left out %" PRIu64 " sample%s of no event that it describes",
-                              self->sampler.samples_of_no_event,
-                              fk_plural(self->sampler.samples_of_no_event));
+        fk_reader_warn(
+            reader, FK_CUT_SHORT, "left out %" PRIu64 " sample%s of no event that it describes",
+            self->sampler.samples_of_no_event, fk_plural(self->sampler.samples_of_no_event));
     if (!self->sampler.samples)
-        fk_reader_warn(reader, "it has no samples");
+        fk_reader_warn(reader, FK_FEW_SAMPLES, "it has no samples");
 }
 
 static void offer_waits(data_reader *self)
 {
     fk_reader *reader = self->reader;
-    const fk_selection *selection = reader->stacks.selection;
+    const fk_request *request = reader->stacks.request;
     if (!fk_perf_has_waits(&self->recording)) {
-        if (fk_asks_for_metric(selection, fk_off_cpu_metric.name))
+        if (fk_asks_for_metric(request, fk_off_cpu_metric.name))
             fk_reader_fail(reader, "there is no metric \"off-cpu\"; record with: perf record -g -e "
                                    "sched:sched_switch --switch-events");
-    } else if (self->sampler.samples || selection->metric) { /* or it would become the default */
+    } else if (self->sampler.samples || request->metric) { /* or it would become the default */
         fk_add_metric(&reader->stacks, &fk_off_cpu_metric);
-        if (!selection->metric && self->recording.events.count == 1)
-            fk_reader_warn(reader, "this counts switches; --metric off-cpu gives the time waited");
+        if (!request->metric && self->recording.events.count == 1)
+            fk_reader_remark(reader,
+                             "this counts switches; --metric off-cpu gives the time waited");
     }
 }
 
@@ -155,6 +159,8 @@ static void read_perf_data(fk_reader *reader)
 
 const fk_format fk_perf_data_format = {
     .summary = "a perf.data recording",
+    .naming = &fk_perf_naming,
+    .compat_naming = &fk_compat_perf_naming,
     .recognise = fk_is_perf_data,
     .read = read_perf_data,
     .end_file = fk_end_perf_file,

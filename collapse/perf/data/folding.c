@@ -7,6 +7,7 @@
 
 const fk_metric_info fk_off_cpu_metric = {.name = "off-cpu",
                                           .measure = "off-cpu",
+                                          .meaning = FK_WAITING,
                                           .unit = FK_NANOSECONDS,
                                           .colors = "io",
                                           .title = "Time off the processor",
@@ -51,6 +52,7 @@ pd_folder *fk_perf_folder_new(fk_reader *reader, pd_health *health)
     pd_folder *self = fk_alloc(1, sizeof *self);
     *self = (pd_folder){reader, health, {reader, &((fk_perf_options *)reader->state)->events}};
     reader->stacks.has_thread_roots = reader->stacks.is_in_time_order = true;
+    fk_start_perf_naming(reader);
     return self;
 }
 
@@ -67,12 +69,12 @@ void fk_perf_folder_free(pd_folder *self)
 }
 
 /* As perf prints it: "main.c:12", or the module's name where there is no line. */
-static void add_source_line(fk_reader *reader, const pd_code *code, const pd_function *function)
+static void add_source_line(fk_reader *reader, const pd_code *code, const fk_location *at)
 {
     fk_buffer text = {0};
-    if (function->line)
-        fk_put_format(&text, "%.*s:%u", FK_SHOW(fk_base_name(function->file)),
-                      (unsigned)function->line);
+    if (at->line)
+        fk_put_format(&text, "%.*s:%u", FK_SHOW(fk_base_name(at->function.file)),
+                      (unsigned)at->line);
     else if (!fk_starts_with(code->label, "["))
         fk_put(&text, fk_base_name(code->label));
     fk_add_to_last_name(reader, fk_buffer_text(&text));
@@ -84,20 +86,18 @@ static void push_function(fk_reader *reader, const pd_location *location,
 {
     const fk_perf_options *options = reader->state;
     const pd_code *code = location->code;
-    size_t first = reader->stacks.frames.count;
+    fk_location at = function->at;
+    at.address = location->address;
     char address[17] = "";
     if (options->addrs)
         snprintf(address, sizeof address, "%" PRIx64, location->address + location->is_return);
     fk_perf_frame frame = {fk_text_of(address),
-                           function->name.length ? function->name : FK_TEXT("[unknown]"),
+                           at.function.name.length ? at.function.name : FK_TEXT("[unknown]"),
                            code->kind == PD_PROGRAM ? FK_TEXT("[bpf]") : code->label};
     if (function->is_final)
-        fk_push_frame(&reader->stacks, function->name);
-    else if (fk_push_perf_frame(reader, &frame, is_java) && options->srcline)
-        add_source_line(reader, code, function);
-    fk_note_origin(
-        &reader->stacks, first,
-        (fk_origin){frame.module, function->file, options->srcline ? function->line : 0});
+        fk_push_name(&reader->stacks, fk_spelt_frame(&reader->stacks, at.function.name, &at));
+    else if (fk_push_perf_frame(reader, &frame, at, is_java) && options->srcline)
+        add_source_line(reader, code, &at);
 }
 
 static named_location names_at(pd_folder *self, uint32_t number, bool is_java)
@@ -132,7 +132,7 @@ static recent_thread *thread_of(pd_folder *self, const pd_who *who)
     snprintf(tid, sizeof tid, "%d", (int)who->tid);
     fk_name root = fk_perf_root(self->reader, comm, fk_text_of(pid), fk_text_of(tid));
     recent->who = *who;
-    recent->thread = fk_find_thread(stacks, fk_text_of(tid), comm);
+    recent->thread = fk_find_thread(stacks, (fk_thread){fk_text_of(tid), comm, fk_text_of(pid)});
     recent->is_java = fk_is_java_thread(comm);
     recent->steps.count = 0;
     FK_PUSH(recent->steps, (step){.node = root == FK_NO_NAME ? FK_ROOT
@@ -191,7 +191,7 @@ static void fold_entry(pd_folder *self, const pd_entry *entry, const uint32_t *f
     stacks->thread = thread->thread;
     fk_add_count(stacks, end->node, counts_once ? FK_ONE : fk_whole(entry->weight));
     /* Health is of what is shown, and not of the other metrics. */
-    if (entry->is_wait ? fk_asks_for_metric(stacks->selection, fk_off_cpu_metric.name)
+    if (entry->is_wait ? fk_asks_for_metric(stacks->request, fk_off_cpu_metric.name)
                        : self->events.was_kept)
         fk_perf_note_health(self->health, entry->flaw, &end->unnamed);
 }

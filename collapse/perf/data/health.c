@@ -6,24 +6,23 @@
 enum { REAL_SHARE = 5, REAL_SHARE_LOST = 1 };
 
 static const struct {
-    const char *message;
+    const char *cause, *advice;
     unsigned least_share;
 } flaws[PD_FLAW_COUNT] = {
-    [PD_NO_CALL_GRAPH] = {"have no call graph; record with --call-graph dwarf, or -g", REAL_SHARE},
+    [PD_NO_CALL_GRAPH] = {"have no call graph", "record with --call-graph dwarf, or -g",
+                          REAL_SHARE},
     /* Even a program that has frame pointers spends time in a C library that has none. */
     [PD_NO_FRAME_POINTERS] =
-        {"stop at their first frame, in code without frame pointers; record with "
-         "--call-graph dwarf, or build with -fno-omit-frame-pointer",
-         25},
-    [PD_COPY_TOO_SMALL] =
-        {"lack their outer frames, as too little of the stack was copied; record with a "
-         "larger size, up to --call-graph dwarf,65528 (for flamekit record, --stack-size)",
-         REAL_SHARE},
-    [PD_NO_UNWINDER] = {"lack callers, as DWARF stacks cannot be unwound; ", REAL_SHARE},
+        {"stop at their first frame, in code without frame pointers",
+         "record with --call-graph dwarf, or build with -fno-omit-frame-pointer", 25},
+    [PD_COPY_TOO_SMALL] = {"lack their outer frames, as too little of the stack was copied",
+                           "record with a larger size, up to --call-graph dwarf,65528 (for "
+                           "flamekit record, --stack-size)",
+                           REAL_SHARE},
+    [PD_NO_UNWINDER] = {"lack callers, as DWARF stacks cannot be unwound", NULL, REAL_SHARE},
     [PD_UNKNOWN_ARCHITECTURE] =
-        {"lack callers, as DWARF stacks are unwound only for x86-64 and aarch64; "
-         "give the output of perf script instead",
-         REAL_SHARE},
+        {"lack callers, as DWARF stacks are unwound only for x86-64 and aarch64",
+         "give the output of perf script instead", REAL_SHARE},
 };
 
 void fk_perf_note_health(pd_health *health, pd_flaw flaw, const pd_unnamed *unnamed)
@@ -62,22 +61,19 @@ static void report_unnamed(fk_reader *reader, const pd_health *health, pd_code_k
     if (others)
         snprintf(more, sizeof more, " and %zu more", others);
     if (kind == PD_JIT) {
-        fk_reader_warn(
-            reader,
-            "%u%% of the samples are in compiled code without names, as there is no %s%s; "
-            "have the runtime write it (java -XX:+UnlockDiagnosticVMOptions "
-            "-XX:+DumpPerfMapAtExit, "
-            "node --perf-basic-prof)",
-            share, worst->label.data, more);
+        const char *advice = "have the runtime write it (java -XX:+UnlockDiagnosticVMOptions "
+                             "-XX:+DumpPerfMapAtExit, node --perf-basic-prof)";
+        fk_diagnose(reader, (fk_diagnostic){FK_MISSING_NAMES, share, advice},
+                    "%u%% of the samples are in compiled code without names, as there is no %s%s",
+                    share, worst->label.data, more);
         return;
     }
     const fk_module *module = worst->module;
-    fk_reader_warn(reader,
-                   "%u%% of the samples are in %s%s, which %s missing or rebuilt (%s%s%s); give "
-                   "--binary or --sysroot",
-                   share, module->path.data, more, others ? "are" : "is",
-                   fk_is(module->path, module->file) ? "" : module->file,
-                   fk_is(module->path, module->file) ? "" : ": ", module->problem);
+    fk_diagnose(reader, (fk_diagnostic){FK_MISSING_NAMES, share, "give --binary or --sysroot"},
+                "%u%% of the samples are in %s%s, which %s missing or rebuilt (%s%s%s)", share,
+                module->path.data, more, others ? "are" : "is",
+                fk_is(module->path, module->file) ? "" : module->file,
+                fk_is(module->path, module->file) ? "" : ": ", module->problem);
 }
 
 void fk_perf_report_health(fk_reader *reader, const pd_health *health, uint64_t recorded,
@@ -85,19 +81,23 @@ void fk_perf_report_health(fk_reader *reader, const pd_health *health, uint64_t 
 {
     unsigned share = share_of(lost, recorded + FK_MIN(lost, UINT64_MAX - recorded));
     if (share >= REAL_SHARE_LOST)
-        fk_reader_warn(reader,
-                       "%u%% of the samples were lost while recording; record with a lower "
-                       "frequency (-F) or larger buffers (-m)",
-                       share);
+        fk_diagnose(reader,
+                    (fk_diagnostic){FK_LOST_SAMPLES, share,
+                                    "record with a lower frequency (-F) or larger buffers (-m)"},
+                    "%u%% of the samples were lost while recording", share);
     report_unnamed(reader, health, PD_FILE);
     report_unnamed(reader, health, PD_JIT);
     for (pd_flaw flaw = PD_SOUND + 1; flaw < PD_FLAW_COUNT; flaw++)
         if ((share = share_of(health->flawed[flaw], health->samples)) >= flaws[flaw].least_share)
-            fk_reader_warn(reader, "%u%% of the samples %s%s", share, flaws[flaw].message,
-                           flaw == PD_NO_UNWINDER ? fk_libdw_problem() : "");
+            fk_diagnose(
+                reader,
+                (fk_diagnostic){FK_BROKEN_STACKS, share,
+                                flaw == PD_NO_UNWINDER ? fk_libdw_problem() : flaws[flaw].advice},
+                "%u%% of the samples %s", share, flaws[flaw].cause);
     if (kernel_problem && (share = share_of(health->in_kernel, health->samples)) >= REAL_SHARE)
-        fk_reader_warn(reader, "%u%% of the samples are in the kernel, without names, as %s", share,
-                       kernel_problem);
+        fk_diagnose(reader, (fk_diagnostic){FK_MISSING_NAMES, share},
+                    "%u%% of the samples are in the kernel, without names, as %s", share,
+                    kernel_problem);
 }
 
 void fk_perf_health_free(pd_health *health)

@@ -9,6 +9,7 @@ typedef struct file_work {
     fk_place_in_code place;
     fk_buffer scratch;
     fk_map spellings; /* of fk_text, by mangled name: most are met at many locations */
+    fk_names texts;
     fk_arena arena;
 
     /* The kernel's. */
@@ -44,25 +45,30 @@ static fk_text spell_symbol(file_work *work, const fk_symbol *symbol)
     return *known;
 }
 
+/* A text of the symbolizer's, made to last. Most are met at many locations. */
+static fk_text kept(file_work *work, fk_text text)
+{
+    return text.length ? fk_name_text(&work->texts, fk_intern(&work->texts, text)) : text;
+}
+
 /* The place has a name, and this is its call `number`. */
-static pd_function spell_call(const pd_speller *self, file_work *work, size_t number)
+static pd_function spell_call(const pd_speller *self, file_work *work, const fk_module *module,
+                              size_t number)
 {
     const fk_place_in_code *place = &work->place;
-    fk_call call =
-        place->calls.count ? place->calls.items[number] : (fk_call){FK_TEXT(""), FK_TEXT("")};
-    pd_function function = {.file = call.file.length ? fk_arena_copy(&work->arena, call.file)
-                                                     : call.file,
-                            .line = call.line,
-                            .is_final = self->options->adds_inlines};
-    /* The real function goes by its symbol: "malloc" is "__GI___libc_malloc" in DWARF. */
-    bool is_real = number + 1 >= place->calls.count && place->symbol.name.length;
-    if (function.is_final) {
+    pd_function spelt = {fk_call_location(module, place, number), self->options->adds_inlines};
+    fk_function *function = &spelt.at.function;
+    if (spelt.is_final) {
         fk_put_inlined_name(fk_cleared(&work->scratch), place, number, self->options->context);
-        function.name = fk_arena_copy(&work->arena, fk_buffer_text(&work->scratch));
+        function->name = kept(work, fk_buffer_text(&work->scratch));
     } else {
-        function.name = spell_symbol(work, is_real ? &place->symbol : &(fk_symbol){call.name});
+        function->name = spell_symbol(
+            work, &(fk_symbol){function->linker_name, .is_stub = place->symbol.is_stub});
     }
-    return function;
+    function->file = kept(work, function->file);
+    function->linker_name =
+        self->detail & FK_WITH_LINES ? kept(work, function->linker_name) : FK_TEXT("");
+    return spelt;
 }
 
 static void spell_in_file(const pd_speller *self, file_work *work, pd_spelt_location *spelt)
@@ -82,7 +88,7 @@ static void spell_in_file(const pd_speller *self, file_work *work, pd_spelt_loca
     }
     pd_function *functions = new_functions(work, spelt, count - first);
     for (size_t i = first; i < count; i++)
-        functions[i - first] = spell_call(self, work, i);
+        functions[i - first] = spell_call(self, work, module, i);
 }
 
 /* A vmlinux is known by its build id, and lies elsewhere at each boot. */
@@ -121,10 +127,10 @@ static void spell_without_file(pd_speller *self, file_work *work, pd_spelt_locat
 {
     const pd_location *location = &spelt->location;
     pd_code_kind kind = location->code->kind;
-    new_functions(work, spelt, 1)->name = kind == PD_KERNEL
-                                              ? kernel_symbol(self, work, location->address)
-                                          : kind == PD_PROGRAM ? location->code->label
-                                                               : location->jit_name;
+    new_functions(work, spelt, 1)->at.function.name =
+        kind == PD_KERNEL    ? kernel_symbol(self, work, location->address)
+        : kind == PD_PROGRAM ? location->code->label
+                             : location->jit_name;
 }
 
 static int by_address(const void *a, const void *b)
@@ -171,6 +177,7 @@ void fk_perf_speller_free(pd_speller *self)
         free(work->place.calls.items);
         fk_buffer_free(&work->scratch);
         fk_map_free(&work->spellings);
+        fk_names_free(&work->texts);
         fk_arena_free(&work->arena);
         fk_kallsyms_close(work->kallsyms);
         fk_symbolizer_free(work->symbolizer);

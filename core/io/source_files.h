@@ -1,0 +1,35 @@
+/* Finds and reads the source files that a profile names.
+ *
+ * A profile may come from anyone, and name any file. So only regular files of bounded size are
+ * read, and only under the current folder or one that the user gave, with links resolved. */
+#pragma once
+
+#include "core/option.h"
+#include "core/table.h"
+
+enum { FK_MAX_SOURCE_MIB = 16 };
+
+typedef struct fk_source_file {
+    char *path;          /* where it was found, or NULL */
+    const char *problem; /* why it was not read, or NULL; it completes "the file ..." */
+    int64_t modified_at; /* in seconds since 1970 */
+    fk_buffer contents;
+    FK_ARRAY(fk_text) lines;
+} fk_source_file;
+
+/* All zeros has only the current folder. */
+typedef struct fk_source_files {
+    fk_strings folders;    /* those that the user gave, resolved */
+    fk_table by_base_name; /* the files under them, once one is looked for */
+    bool is_indexed;
+    fk_table files;
+} fk_source_files;
+
+/* Fails unless it is a folder. */
+bool fk_add_source_folder(fk_source_files *self, const char *path, fk_log *log);
+
+/* Looks at the recorded path, and then for the file under the folders whose path has the longest
+ * tail in common with that. The result lasts until `self` is freed. */
+const fk_source_file *fk_find_source_file(fk_source_files *self, fk_text recorded_path);
+
+void fk_source_files_free(fk_source_files *self);

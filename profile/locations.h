@@ -1,0 +1,41 @@
+/* The frames of a profile's tree.
+ *
+ * A frame is a number. In a profile that has only text, it is the number of a name, and nothing
+ * else is stored. The first time that a frame has more to it, every name becomes a location with
+ * the same number, and from then on frames are numbered by their locations. Two lines of one
+ * function are then two frames with the same text, until the locations are merged. */
+#pragma once
+
+#include "core/names.h"
+#include "names/location.h"
+
+/* All zeros has none. */
+typedef struct fk_locations {
+    FK_ARRAY(fk_name) names; /* of each location's text */
+    fk_names packed;         /* each location's bytes, which are also its key */
+    fk_names strings;        /* files, modules and linker names */
+} fk_locations;
+
+/* The frame that has this text, from `names`, and these facts, which may be NULL. The function's
+ * name is not among the facts that are kept: the text stands for it. */
+fk_name fk_locations_add(fk_locations *locations, fk_names *names, fk_text text,
+                         const fk_location *facts);
+
+/* Its function's name is its text without a mark. Valid until the two tables are freed. */
+fk_location fk_locations_get(const fk_locations *locations, const fk_names *names, fk_name frame);
+
+/* Just its kinds, sooner. A mark in its text adds none. */
+unsigned fk_locations_kinds(const fk_locations *locations, fk_name frame);
+
+/* The same frame at another line. There must be locations. */
+fk_name fk_locations_at_line(fk_locations *locations, fk_name frame, uint32_t line);
+
+/* Gives location N the text names[N], and sets names[N] to the number that it then has. */
+void fk_locations_rename(fk_locations *locations, fk_name *names);
+
+/* Leaves one location for each of `name_count` names, with that name's number. It has all the kinds
+ * of those that had the name, and their module and file if they agree. */
+void fk_locations_merge(fk_locations *locations, size_t name_count);
+
+/* Leaves none. */
+void fk_locations_free(fk_locations *locations);
