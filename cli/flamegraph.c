@@ -31,12 +31,13 @@ static const cli_section sections[] = {
 
 static bool load(fk_profile *profile, drawing_arguments *arguments, fk_log *log)
 {
+    fk_request *request = &arguments->common.load.request;
+    request->detail = FK_DETAIL_LABELS;
     if (arguments->render.is_comparison)
         return cli_load_pair(profile, &arguments->common, CLI_COUNTS, log);
 
     profile->is_timeline = arguments->render.flamechart;
     /* For the viewer. A flame chart has the order of one metric's samples. */
-    fk_request *request = &arguments->common.load.request;
     request->metrics = profile->is_timeline ? FK_MAIN_METRIC : FK_OTHER_METRICS_TOO;
     request->samples = FK_SAMPLES_FOR_TIMELINE;
     arguments->common.load.allows_two_counts = true;

@@ -20,7 +20,7 @@ struct fk_format {
     const char *summary; /* completes "it looks like ..." */
     const char *example; /* shell commands that end in a flame graph */
 
-    /* Completes "it has no source lines; ...". NULL if the format never has any. */
+    /* Completes "no source lines were read from it; ...". NULL if the format never has any. */
     const char *how_to_get_lines;
 
     /* How its frames are spelt, by default and under --compat. The default is fk_plain_naming. */

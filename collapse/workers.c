@@ -83,6 +83,7 @@ static void end_file(const fk_format *format, fk_reader *reader)
     if (format->end_file)
         format->end_file(reader);
     take_over_failure(reader);
+    reader->stacks.profile->has_thread_roots |= reader->stacks.has_thread_roots;
     if (reader->stacks.naming.tells_files_apart)
         fk_tell_homonyms_apart(reader->stacks.profile);
 

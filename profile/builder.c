@@ -171,7 +171,7 @@ void fk_push_frame(fk_builder *builder, fk_text text)
 {
     if (!builder->defers_names || builder->deferred.count == MAX_DEFERRED ||
         text.length > MAX_DEFERRED_LENGTH || !is_fit_name(text) ||
-        fk_wants_detail(builder, FK_DETAIL_LABELS)) {
+        fk_wants_detail(builder, FK_DETAIL_FILES)) {
         fk_push_name(builder, fk_text_frame(builder, text));
         return;
     }
@@ -191,14 +191,16 @@ static void name_deferred_frames(fk_builder *builder)
         deferred_name name = builder->deferred.items[*frame - FIRST_STAND_IN];
         fk_text text =
             fk_head(fk_tail(fk_buffer_text(&builder->deferred_texts), name.start), name.length);
-        *frame = fk_intern_now(&builder->profile->names, text, name.hash);
+        *frame = fk_plain_frame(builder->profile,
+                                fk_intern_now(&builder->profile->names, text, name.hash));
     }
     builder->deferred.count = builder->deferred_texts.length = 0;
 }
 
 static void push_spelt(fk_builder *builder, fk_text text, const fk_location *at)
 {
-    if (fk_wants_detail(builder, FK_DETAIL_LABELS) || keeps_file(builder, at->function.file))
+    if (fk_wants_detail(builder, at->kinds & FK_LABEL ? FK_DETAIL_LABELS : FK_DETAIL_FILES) ||
+        keeps_file(builder, at->function.file))
         fk_push_name(builder, fk_spelt_frame(builder, text, at));
     else
         fk_push_frame(builder, text);

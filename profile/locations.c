@@ -53,7 +53,7 @@ fk_name fk_locations_add(fk_locations *locations, fk_names *names, fk_text text,
                          const fk_location *facts)
 {
     static const packed blank;
-    packed location = facts && text.length ? pack(locations, facts) : blank;
+    packed location = text.length ? pack(locations, facts) : blank;
     if (!locations->names.count) {
         if (memcmp(&location, &blank, sizeof blank) == 0)
             return fk_intern(names, text);
@@ -62,6 +62,15 @@ fk_name fk_locations_add(fk_locations *locations, fk_names *names, fk_text text,
     }
     location.text = fk_intern(names, text);
     return add(locations, location);
+}
+
+fk_name fk_locations_plain(fk_locations *locations, fk_name name)
+{
+    while (locations->plain.count <= name)
+        FK_PUSH(locations->plain, 0);
+    if (!locations->plain.items[name])
+        locations->plain.items[name] = add(locations, (packed){.text = name}) + 1;
+    return locations->plain.items[name] - 1;
 }
 
 fk_location fk_locations_get(const fk_locations *locations, const fk_names *names, fk_name frame)
@@ -140,6 +149,7 @@ void fk_locations_merge(fk_locations *locations, size_t name_count)
 void fk_locations_free(fk_locations *locations)
 {
     free(locations->names.items);
+    free(locations->plain.items);
     fk_names_free(&locations->packed);
     fk_names_free(&locations->strings);
     *locations = (fk_locations){0};

@@ -13,13 +13,17 @@
 typedef struct fk_locations {
     FK_ARRAY(fk_name) names; /* of each location's text */
     fk_names packed;         /* each location's bytes, which are also its key */
+    FK_ARRAY(fk_name) plain; /* for each name, 1 more than the frame that has only it; or 0 */
     fk_names strings;        /* files, modules and linker names */
 } fk_locations;
 
-/* The frame that has this text, from `names`, and these facts, which may be NULL. The function's
+/* The frame that has this text, from `names`, and these facts. The function's
  * name is not among the facts that are kept: the text stands for it. */
 fk_name fk_locations_add(fk_locations *locations, fk_names *names, fk_text text,
                          const fk_location *facts);
+
+/* The frame that has only this name. There must be locations. */
+fk_name fk_locations_plain(fk_locations *locations, fk_name name);
 
 /* Its function's name is its text without a mark. Valid until the two tables are freed. */
 fk_location fk_locations_get(const fk_locations *locations, const fk_names *names, fk_name frame);

@@ -136,6 +136,7 @@ static bool add_all(fk_profile *into, const fk_profile *from, fk_name *names)
     for (size_t i = 0; i < from->diagnostics.count; i++)
         fk_add_diagnostic(&into->diagnostics, from->diagnostics.items[i]);
     into->recorded_at = FK_MAX(into->recorded_at, from->recorded_at);
+    into->has_thread_roots |= from->has_thread_roots;
     into->roots_at_processes |= from->roots_at_processes;
     into->is_differential |= from->is_differential;
     return fits;
@@ -146,6 +147,7 @@ fk_profile *fk_profile_copy(const fk_profile *profile)
     fk_profile *copy = fk_profile_new();
     FK_SET_FIELD(copy->format, fk_text_of(profile->format));
     copy->is_timeline = profile->is_timeline;
+    copy->starts_with_threads = profile->starts_with_threads;
     copy->unscaled_before_total = profile->unscaled_before_total;
     add_all(copy, profile, add_frames(copy, profile)); /* the same totals, so they fit */
     return copy;

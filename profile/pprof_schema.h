@@ -32,7 +32,8 @@ enum {
     PROFILE_HAS_EXTENT,
     PROFILE_START, /* of the extent */
     PROFILE_ROOTS_AT_PROCESSES,
-    PROFILE_IS_BY_THREAD,
+    PROFILE_IS_BY_THREAD,     /* stacks start with the thread, as frames */
+    PROFILE_HAS_THREAD_ROOTS, /* the label PPROF_ROOT will do for --by-thread */
     PROFILE_DIAGNOSTIC,
     PROFILE_COUNTER,
 };
@@ -73,6 +74,8 @@ enum {
     MAPPING_HAS_FUNCTIONS
 };
 enum { LOCATION_MAPPING = 2, LOCATION_ADDRESS, LOCATION_LINE };
+/* In an inlined line, which is any but a location's last, ours have the bit FK_INLINED turned over.
+ */
 enum { LINE_FUNCTION = 1, LINE_NUMBER, LINE_KINDS = PPROF_OURS, LINE_MARK };
 enum {
     FUNCTION_NAME = 2,

@@ -46,8 +46,12 @@ struct fk_profile {
     char format[32];     /* the name of the first input's, or of the one that it was saved from */
     int64_t recorded_at; /* the latest input, in seconds since 1970; 0 if unknown */
 
+    /* The format's stacks start with their thread, so --by-thread adds nothing. */
+    bool has_thread_roots;
     /* --by-thread starts stacks with the process, and then the thread. So does a flame chart. */
     bool roots_at_processes;
+    /* Every stack starts with a thread. fk_drop_locations notes this, for the picture. */
+    bool starts_with_threads;
     /* Stacks stay in the order they came, and only neighbours merge, as a flame chart needs. */
     bool is_timeline;
     bool is_differential;
@@ -121,12 +125,17 @@ static inline bool fk_is_label(const fk_profile *profile, fk_name frame)
     return fk_locations_kinds(&profile->locations, frame) & FK_LABEL;
 }
 
+/* The frame that has only the name with this number. */
+static inline fk_name fk_plain_frame(fk_profile *profile, fk_name name)
+{
+    return fk_has_locations(profile) ? fk_locations_plain(&profile->locations, name) : name;
+}
+
 /* The frame with this text, and these facts or NULL. It is added if there is none. */
 static inline fk_name fk_profile_frame(fk_profile *profile, fk_text text, const fk_location *facts)
 {
-    return facts || fk_has_locations(profile)
-               ? fk_locations_add(&profile->locations, &profile->names, text, facts)
-               : fk_intern(&profile->names, text);
+    return facts ? fk_locations_add(&profile->locations, &profile->names, text, facts)
+                 : fk_plain_frame(profile, fk_intern(&profile->names, text));
 }
 
 /* Makes `text` fit to be a frame's: a ';' becomes ':', and a line break a space. */

@@ -123,8 +123,8 @@ static bool refuse_for_want_of_lines(const fk_profile *profile, const cli_argume
     const char *advice = row ? row->format->how_to_get_lines : NULL;
     fk_buffer inputs = {0};
     cli_put_inputs(&inputs, arguments);
-    fk_set_error(log, "%s: it has no source lines%s; %s", fk_buffer_string(&inputs),
-                 fk_wants_own_code(&arguments->load.shape) ? " in your own code" : "",
+    fk_set_error(log, "%s: no source lines were read%s; %s", fk_buffer_string(&inputs),
+                 fk_wants_own_code(&arguments->load.shape) ? " for your own code" : " from it",
                  advice ? advice
                         : "build with debug information (-g), record with flamekit record --keep "
                           "FILE, and give that file");

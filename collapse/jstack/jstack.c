@@ -261,6 +261,7 @@ const fk_format fk_jstack_format = {
     .options = options,
     .naming = &fk_jstack_naming,
     .compat_naming = &fk_compat_jstack_naming,
+    .how_to_get_lines = "record with Flight Recorder instead",
     .recognise = recognise_jstack,
     .json_keys = (const char *const[]){"threadDump", NULL},
     .read = read_jstack,

@@ -53,7 +53,9 @@ void fk_pprof_take_label(pprof_labels *self, fk_text message)
         return;
     }
     if (fk_is(tag.key, PPROF_ROOT)) {
-        self->root = tag.value;
+        const fk_builder *builder = &file->reader->stacks;
+        if (!builder->request->by_thread || builder->profile->has_thread_roots)
+            self->root = tag.value;
         return;
     }
     tag.is_number = !label.of[LABEL_STRING] && (number || tag.unit.length);

@@ -22,15 +22,14 @@ typedef struct column {
 typedef FK_ARRAY(uint64_t) numbers;
 
 /* Stacks are added in batches, and their values wait until then. */
-enum { MAX_WAITING = 1 << 18 };
+enum { MAX_WAITING = 1 << 17 };
 
 typedef struct waiting_value {
     fk_count value;
     int64_t time;
-    const fk_thread *thread;
     uint32_t stack; /* its place in the batch, and then its node */
-    uint32_t tags;
-    uint32_t metric;
+    uint32_t thread, tags;
+    uint16_t metric;
     bool has_thread_root;
 } waiting_value;
 
@@ -137,7 +136,8 @@ static void add_waiting(pprof_reader *self)
         if (i + 2 * AHEAD < self->waiting.count)
             fk_prefetch_counts(builder, next[2 * AHEAD].stack, next[AHEAD].stack);
         builder->metric = next->metric;
-        builder->thread = next->thread;
+        builder->thread =
+            next->thread ? builder->profile->threads.list.items[next->thread - 1] : NULL;
         builder->tags = next->tags;
         builder->has_thread_roots = next->has_thread_root;
         fk_set_time(builder, next->time);
@@ -158,8 +158,8 @@ static void finish_batch(pprof_reader *self)
         add_waiting(self);
 }
 
-/* We save samples by stack, and a flame chart needs them by time. A trace's has a part for each
- * thread. */
+/* We save samples by stack, and a flame chart needs them by time. Stretches of time go
+ * thread by thread, since those of several overlap. */
 static void sort_waiting_by_time(pprof_reader *self)
 {
     size_t count = self->waiting.count;
@@ -168,10 +168,8 @@ static void sort_waiting_by_time(pprof_reader *self)
     for (size_t i = 0; i < count; i++)
         order[i] = (fk_keyed){(uint64_t)unsorted[i].time - (uint64_t)FK_NO_TIME, i};
     fk_sort_keyed(order, count);
-    for (size_t i = 0; self->reader->stacks.profile->roots_at_processes && i < count; i++) {
-        const fk_thread *thread = unsorted[order[i].item].thread;
-        order[i].key = thread ? thread->number : 0;
-    }
+    for (size_t i = 0; fk_main_metric(self->reader->stacks.profile)->info.is_span && i < count; i++)
+        order[i].key = unsorted[order[i].item].thread;
     fk_sort_keyed(order, count);
     self->waiting.items = fk_alloc(self->waiting.capacity = count, sizeof *unsorted);
     for (size_t i = 0; i < count; i++)
@@ -203,16 +201,17 @@ static fk_count take_count(pprof_reader *self, fk_text sample, size_t number)
 static void add_values(pprof_reader *self, fk_text sample)
 {
     const pprof_labels *labels = &self->labels;
+    const fk_thread *thread = fk_pprof_thread(labels);
     waiting_value next = {
         .time = labels->time,
-        .thread = fk_pprof_thread(labels),
+        .thread = thread ? thread->number : 0,
         .stack = self->batched,
         .tags = fk_find_tags(&self->reader->stacks, fk_buffer_text(&labels->tags)),
         .has_thread_root = labels->root.length || self->file.profile.of[PROFILE_IS_BY_THREAD]};
     bool keeps_zeros = self->columns.count == 1 && fk_pprof_is_ours(&self->file);
     for (size_t i = 0; i < self->columns.count && !fk_has_failed(self->reader); i++) {
         next.value = take_count(self, sample, i);
-        next.metric = (uint32_t)self->columns.items[i].metric;
+        next.metric = (uint16_t)self->columns.items[i].metric;
         if (!self->columns.items[i].is_wanted || !(next.value || keeps_zeros))
             continue;
         if (self->batched == next.stack)

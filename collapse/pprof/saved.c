@@ -94,6 +94,7 @@ void fk_pprof_read_saved_facts(const pprof_file *file)
     if (*format)
         FK_SET_FIELD(profile->format, fk_text_of(format));
     free(format);
+    profile->has_thread_roots = facts[PROFILE_HAS_THREAD_ROOTS];
     profile->roots_at_processes = facts[PROFILE_ROOTS_AT_PROCESSES];
     if (facts[PROFILE_HAS_EXTENT] && facts[PROFILE_START] < FK_MAX_TIME &&
         facts[PROFILE_DURATION] <= FK_MAX_TIME - facts[PROFILE_START])

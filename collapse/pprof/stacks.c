@@ -94,13 +94,13 @@ static void push_line(pprof_stacks *self, fk_text message, fk_location at, bool 
                                 (uint32_t)function.of[FUNCTION_START_LINE],
                                 (uint32_t)function.of[FUNCTION_START_COLUMN]};
     at.line = (uint32_t)line.of[LINE_NUMBER];
+    at.kinds = is_inlined ? FK_INLINED : 0;
     if (fk_pprof_is_ours(file)) {
-        at.kinds = (unsigned)line.of[LINE_KINDS] & (FK_ALL_MARKS | FK_LABEL);
-        push_saved(self, &at, (unsigned)line.of[LINE_MARK]);
+        at.kinds ^= (unsigned)line.of[LINE_KINDS] & (FK_ALL_MARKS | FK_LABEL);
+        push_saved(self, &at, (unsigned)line.of[LINE_MARK] ^ (is_inlined ? FK_INLINED : 0));
         return;
     }
     at.function.name = at.function.name.length ? at.function.name : at.function.linker_name;
-    at.kinds = is_inlined ? FK_INLINED : 0;
     fk_push_function(file->reader, at);
 }
 

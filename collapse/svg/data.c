@@ -6,7 +6,7 @@
 
 typedef struct unpacker {
     fk_reader *reader;
-    bool is_differential, is_reversed;
+    bool is_differential, is_reversed, starts_with_threads;
     uint64_t cells_per_record; /* rows times buckets */
     fk_frames names;           /* by their numbers in the data */
     size_t names_used;
@@ -105,6 +105,8 @@ static bool enter_frame(unpacker *self, fk_text *records)
         (!number && self->names_used == self->names.count))
         return false;
     fk_name name = self->names.items[number ? (size_t)number - 1 : self->names_used++];
+    if (self->starts_with_threads && !self->path.count)
+        name = fk_label_frame(stacks, fk_frame_text(stacks->profile, name), FK_THREAD_LABEL);
     fk_node_id below = FK_LAST(self->nodes);
     FK_PUSH(self->path, name);
     FK_PUSH(self->nodes,
@@ -164,6 +166,7 @@ static bool read_drawn(unpacker *self, fk_text data, fk_text name)
     warn_of_dropped(reader, settings, &info);
     self->is_differential = setting(settings, "differential").length > 0;
     self->is_reversed = setting(settings, "reversed").length > 0;
+    self->starts_with_threads = setting(settings, "threads").length > 0;
     if (self->is_differential && reader->options->allows_two_counts)
         reader->stacks.profile->is_differential = true;
     else if (self->is_differential)

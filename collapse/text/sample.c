@@ -45,14 +45,14 @@ static void leave_to(fk_reader *reader, call_path *path, size_t indent)
 }
 
 /* "FUNCTION  (in MODULE) + OFFSET  [ADDRESS]". Returns whether it is a call that waits. */
-static bool push_name(fk_reader *reader, fk_text line)
+static bool push_name(fk_reader *reader, fk_text line, unsigned kinds)
 {
     const sample_state *state = reader->state;
     fk_text function = fk_trim(fk_take(&line, fk_find(line, " (in "))), module = FK_TEXT("");
     if (fk_take_prefix(&line, " (in "))
         module = fk_take_until(&line, ')');
     reader->stacks.naming.shows_modules = state->modules;
-    fk_push_location(&reader->stacks, &(fk_location){{function}, .module = module});
+    fk_push_location(&reader->stacks, &(fk_location){{function}, .kinds = kinds, .module = module});
     fk_drop_suffix(&module, ".dylib");
     return is_waiting(function, module);
 }
@@ -90,8 +90,9 @@ static bool read_call(fk_reader *reader, call_path *path, fk_text line)
         reader->stacks.thread = thread_of(reader, line);
     }
     /* With --by-thread, the builder's root takes the place of the thread's line. */
-    if (path->count || !reader->stacks.thread || !reader->options->request.by_thread)
-        next.is_waiting = push_name(reader, line);
+    bool is_thread = !path->count && fk_starts_with(fk_trim(line), "Thread_");
+    if (!is_thread || !reader->options->request.by_thread)
+        next.is_waiting = push_name(reader, line, is_thread ? FK_THREAD_LABEL : 0);
     next.node = fk_take_frames(&reader->stacks, path->count ? FK_LAST(*path).node : FK_ROOT);
     FK_PUSH(*path, next);
     reader->records++;

@@ -35,6 +35,7 @@ static void put_settings(fk_buffer *out, const packer *self)
         {"timeline", picture->profile->is_timeline},
         {"byweight", options->sort == FK_SORT_WEIGHT},
         {"reversed", options->reverse},
+        {"threads", picture->profile->starts_with_threads && !options->reverse},
         {"inverted", options->inverted},
         {"fixedwidth", options->width >= 0},
         {"cutlabels", options->compat},

@@ -5,6 +5,8 @@ import { test } from "node:test";
 import { commandPath, draw, loadScene, save } from "./pictures.js";
 
 const RECURSIVE = "main;f;g;f_[i];h 30\nmain;f;f 20\nmain;g;f;g 7\nf;main 5\nmain 1\n";
+const NAMESAKE =
+  "db 7 1.0: 30 cycles:\n\t1 db (/a)\n\t2 main (/a)\n\ndb 7 1.1: 70 cycles:\n\t2 main (/a)\n\n";
 
 function top(options) {
   return JSON.parse(execFileSync(commandPath("flamekit"), ["top", "-q", "--json", ...options]));
@@ -24,6 +26,7 @@ const totals = (list) => new Map(list.map(({ name, total }) => [name, total]));
 
 for (const [file, metric] of [
   [save("recursive.folded", RECURSIVE), "samples"],
+  [save("namesake.perf", NAMESAKE), "cycles"],
   ["fixtures/recorded/flamekit.perf.zst", "cpu-clock"],
   ["fixtures/recorded/words.heaptrack.zst", "allocations"],
 ]) {
@@ -33,7 +36,8 @@ for (const [file, metric] of [
     const tally = selection.tally("after");
     const options = [...(profile.metrics.length > 1 ? ["--metric", metric] : []), file];
     const { functions } = top(options);
-    assert.equal(functions.length, tally.total.filter(Boolean).length);
+    const listed = tally.total.filter((total, index) => total && !profile.threads.has(index));
+    assert.equal(functions.length, listed.length);
     for (const { name, self, total } of functions) {
       const focus = profile.functions.indexOf(name);
       const ours = [tally.self[focus], tally.total[focus]];

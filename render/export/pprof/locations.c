@@ -1,5 +1,7 @@
 #include "render/export/pprof/locations.h"
 
+#include "names/demangle.h"
+
 pprof_locations fk_pprof_locations_start(const fk_profile *profile, pprof_stream *stream)
 {
     return (pprof_locations){profile, stream,
@@ -20,14 +22,28 @@ static uint32_t add_entry(fk_map *table, fk_buffer *out, unsigned field, fk_buff
     return *id;
 }
 
+/* Rust's linker names add only a hash to the name, and would be a third of the file. */
+static fk_text telling_linker_name(pprof_locations *self, const fk_function *function)
+{
+    bool is_same = function->linker_name.length &&
+                   fk_put_demangled(&self->entry, function->linker_name) &&
+                   fk_equal(fk_buffer_text(&self->entry), function->name);
+    self->entry.length = 0;
+    return is_same ? FK_TEXT("") : function->linker_name;
+}
+
 static uint32_t function_id(pprof_locations *self, const fk_function *function)
 {
+    uint32_t *id = FK_MAP_ENTRY(&self->known_functions, FK_KEY(*function), uint32_t);
+    if (*id)
+        return *id;
+    fk_text linker_name = telling_linker_name(self, function);
     fk_pprof_put_string(self->stream, &self->entry, FUNCTION_NAME, function->name);
-    fk_pprof_put_string(self->stream, &self->entry, FUNCTION_SYSTEM_NAME, function->linker_name);
+    fk_pprof_put_string(self->stream, &self->entry, FUNCTION_SYSTEM_NAME, linker_name);
     fk_pprof_put_string(self->stream, &self->entry, FUNCTION_FILE, function->file);
     fk_pprof_put_number(&self->entry, FUNCTION_START_LINE, function->first_line);
     fk_pprof_put_number(&self->entry, FUNCTION_START_COLUMN, function->first_column);
-    return add_entry(&self->functions, &self->stream->fields, PROFILE_FUNCTION, &self->entry);
+    return *id = add_entry(&self->functions, &self->stream->fields, PROFILE_FUNCTION, &self->entry);
 }
 
 /* Addresses are offsets into the module's file, so each mapping starts at 0. */
@@ -79,8 +95,9 @@ static uint32_t location_id(pprof_locations *self, fk_node_id node)
         at = fk_frame_location(self->profile, node_at(self, node)->name);
         fk_pprof_put_number(&self->line, LINE_FUNCTION, function_id(self, &at.function));
         fk_pprof_put_number(&self->line, LINE_NUMBER, at.line);
-        fk_pprof_put_number(&self->line, LINE_KINDS, at.kinds);
-        fk_pprof_put_number(&self->line, LINE_MARK, mark_at(self, node));
+        fk_pprof_put_number(&self->line, LINE_KINDS, at.kinds ^ (has_more ? FK_INLINED : 0));
+        fk_pprof_put_number(&self->line, LINE_MARK,
+                            mark_at(self, node) ^ (has_more ? FK_INLINED : 0));
         fk_pprof_put_message(&self->location, LOCATION_LINE, &self->line);
     }
     fk_pprof_put_number(&self->location, LOCATION_MAPPING, mapping_id(self, &at));
@@ -105,6 +122,7 @@ void fk_pprof_locations_finish(pprof_locations *self)
 {
     fk_put(&self->stream->fields, fk_buffer_text(&self->libraries));
     fk_map_free(&self->functions);
+    fk_map_free(&self->known_functions);
     fk_map_free(&self->mappings);
     fk_map_free(&self->locations);
     free(self->location_at);

@@ -9,8 +9,9 @@ typedef struct pprof_locations {
     const fk_profile *profile;
     pprof_stream *stream;
     fk_map functions, mappings, locations; /* from a message, without its id, to that id */
-    uint32_t *location_at; /* for each node, the id of the location that ends there, or 0 */
-    fk_buffer libraries;   /* their mappings go last, since pprof takes the first for the program */
+    fk_map known_functions; /* from an fk_function, whose texts are interned, to its id */
+    uint32_t *location_at;  /* for each node, the id of the location that ends there, or 0 */
+    fk_buffer libraries; /* their mappings go last, since pprof takes the first for the program */
     fk_buffer location, line, entry;
 } pprof_locations;
 

@@ -106,6 +106,7 @@ static void put_facts(pprof_stream *stream, const fk_profile *profile, bool is_b
     fk_pprof_put_number(out, PROFILE_START, (uint64_t)profile->extent.first);
     fk_pprof_put_number(out, PROFILE_ROOTS_AT_PROCESSES, profile->roots_at_processes);
     fk_pprof_put_number(out, PROFILE_IS_BY_THREAD, is_by_thread);
+    fk_pprof_put_number(out, PROFILE_HAS_THREAD_ROOTS, profile->has_thread_roots);
 }
 
 void fk_put_pprof(fk_output *output, const fk_profile *profile, const fk_export_options *options,

@@ -16,6 +16,7 @@ import { Tree } from "./tree.js";
  * @property {string[]} fills For each name.
  * @property {number[]} functionOf For each name, and -1 for the root's. Marks make no difference.
  * @property {string[]} functions The names as they are shown.
+ * @property {Set<number>} threads Those of `functions` that are threads, which no list shows.
  * @property {Map<number, Dress>} dresses By name.
  * @property {Tree} tree The stacks as they were drawn, and then those of the other metrics.
  * @property {boolean} hasFurtherStacks Whether there are any of the latter.
@@ -71,18 +72,41 @@ function unpackTree(parts) {
   return tree;
 }
 
-/** @param {string[]} names */
-function groupByFunction(names) {
+/**
+ * Gives the frames on the root names of their own, since a function may be named like a thread.
+ * @param {Tree} tree
+ * @param {[string, string][]} entries
+ * @param {Map<number, Dress>} dresses
+ */
+function setThreadsApart(tree, entries, dresses) {
+  /** @type {Map<number, number>} */
+  const copies = new Map();
+  for (const frame of tree.children(0)) {
+    const name = tree.name[frame];
+    const copy = copies.get(name) ?? entries.push(entries[name]) - 1;
+    const dress = dresses.get(name);
+    if (dress) dresses.set(copy, dress);
+    copies.set(name, (tree.name[frame] = copy));
+  }
+}
+
+/**
+ * @param {string[]} names
+ * @param {number} firstThread
+ */
+function groupByFunction(names, firstThread) {
   /** @type {Map<string, number>} */
   const numbers = new Map();
+  /** @type {string[]} */
+  const functions = [];
   const functionOf = names.map((name, i) => {
     if (!i) return -1;
     const shown = name.endsWith("]") ? name.replace(/_\[[kwij01]\]$/, "") : name;
-    const number = numbers.get(shown) ?? numbers.size;
+    const number = (i < firstThread ? numbers.get(shown) : null) ?? functions.push(shown) - 1;
     numbers.set(shown, number);
     return number;
   });
-  return { functionOf, functions: [...numbers.keys()] };
+  return { functionOf, functions, threads: new Set(functionOf.slice(firstThread)) };
 }
 
 /**
@@ -105,14 +129,17 @@ export function unpackProfile(firstText, secondText) {
     tree.name = tree.name.map((name, frame) => (frame && !name ? entries.length : name));
     entries.push(entries[0]);
   }
+  const dresses = unpackDresses(both("attributes"));
+  const firstThread = entries.length;
+  if (first.settings.has("threads")) setThreadsApart(tree, entries, dresses);
   const names = entries.map(([, name]) => name);
   const timeline = unpackTimeline(second);
   return {
     settings: first.settings,
     names,
     fills: entries.map(([color]) => unpackFill(color)),
-    ...groupByFunction(names),
-    dresses: unpackDresses(both("attributes")),
+    ...groupByFunction(names, firstThread),
+    dresses,
     tree,
     hasFurtherStacks: tree.stacks.length > columns[0].length,
     metrics: unpackMetrics(second, timeline, first.settings, columns[0]),

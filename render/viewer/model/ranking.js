@@ -71,9 +71,10 @@ function listedFunctions(selection, only) {
   const sides = selection.isDifferential ? ["before", "after"] : ["after"];
   const absent = selection.isDifferential && selection.tally(ABSENT_SIDES[only] ?? "after").total;
   const totals = sides.map((side) => selection.tally(side).total);
-  return [...selection.profile.functions.keys()].filter(
-    (index) => totals.some((total) => total[index]) && !(only && absent && absent[index]),
-  );
+  const { functions, threads } = selection.profile;
+  return [...functions.keys()]
+    .filter((index) => !threads.has(index) && totals.some((total) => total[index]))
+    .filter((index) => !(only && absent && absent[index]));
 }
 
 /**
