@@ -194,6 +194,45 @@ bool fk_put_demangled_bare(fk_buffer *out, fk_text symbol)
            run(cplus_demangle_v3_callback, DMGL_NO_OPTS, symbol, out);
 }
 
+static bool put_java_type(fk_buffer *out, fk_text *descriptor)
+{
+    static const char *const primitives[] = {"byte", "char", "double", "float",
+                                             "int",  "long", "short",  "boolean"};
+    size_t dimensions = 0;
+    while (fk_take_prefix(descriptor, "["))
+        dimensions++;
+    if (fk_take_prefix(descriptor, "L")) {
+        fk_put(out, fk_base_name(fk_take_until(descriptor, ';')));
+    } else {
+        size_t primitive = descriptor->length
+                               ? fk_find_byte(FK_TEXT("BCDFIJSZ"), fk_take(descriptor, 1).data[0])
+                               : FK_NOWHERE;
+        if (primitive == FK_NOWHERE)
+            return false;
+        fk_put_string(out, primitives[primitive]);
+    }
+    while (dimensions--)
+        fk_put_string(out, "[]");
+    return true;
+}
+
+bool fk_put_demangled_java(fk_buffer *out, fk_text symbol)
+{
+    size_t start = out->length;
+    fk_text method = fk_take_until(&symbol, '('), parameters = fk_take_until(&symbol, ')');
+    bool is_java = symbol.length && fk_has_byte(FK_TEXT("BCDFIJSZVL["), symbol.data[0]);
+    for (size_t i = 0; i < method.length; i++)
+        fk_put_byte(out, (char)(method.data[i] == '/' ? '.' : method.data[i]));
+    fk_put_byte(out, '(');
+    while (is_java && parameters.length) {
+        is_java = put_java_type(out, &parameters);
+        fk_put_string(out, parameters.length ? ", " : "");
+    }
+    fk_put_byte(out, ')');
+    out->length = is_java ? out->length : start;
+    return is_java;
+}
+
 bool fk_put_demangled_frame(fk_buffer *out, fk_text name, bool (*demangle)(fk_buffer *, fk_text))
 {
     fk_text module = fk_take(&name, fk_find_byte(name, '`') + 1); /* FK_NOWHERE wraps to 0 */

@@ -23,17 +23,42 @@ static fk_text stored(const fk_locations *self, uint32_t string)
 
 static packed unpack(const fk_locations *self, fk_name frame)
 {
-    packed location;
-    memcpy(&location, fk_name_text(&self->packed, frame).data, sizeof location);
+    packed location = {.text = self->names.items[frame]};
+    if (self->facts.items[frame] != FK_NO_NAME)
+        memcpy(&location, fk_name_text(&self->packed, self->facts.items[frame]).data,
+               sizeof location);
     return location;
+}
+
+static fk_name new_frame(fk_locations *self, fk_name text, fk_name facts)
+{
+    FK_PUSH(self->names, text);
+    FK_PUSH(self->facts, facts);
+    return (fk_name)self->names.count - 1;
+}
+
+fk_name fk_locations_plain(fk_locations *locations, fk_name name)
+{
+    while (locations->of_name.count <= name)
+        FK_PUSH(locations->of_name, 0);
+    if (!locations->of_name.items[name])
+        locations->of_name.items[name] = new_frame(locations, name, FK_NO_NAME) + 1;
+    return locations->of_name.items[name] - 1;
+}
+
+static bool is_plain(const packed *location)
+{
+    return memcmp(location, &(packed){.text = location->text}, sizeof *location) == 0;
 }
 
 static fk_name add(fk_locations *self, packed location)
 {
-    fk_name frame = fk_intern(&self->packed, FK_KEY(location));
-    if (frame == self->names.count)
-        FK_PUSH(self->names, location.text);
-    return frame;
+    if (is_plain(&location))
+        return fk_locations_plain(self, location.text);
+    fk_name facts = fk_intern(&self->packed, FK_KEY(location));
+    if (facts == self->of_packed.count)
+        FK_PUSH(self->of_packed, new_frame(self, location.text, facts));
+    return self->of_packed.items[facts];
 }
 
 static packed pack(fk_locations *self, const fk_location *facts)
@@ -52,25 +77,15 @@ static packed pack(fk_locations *self, const fk_location *facts)
 fk_name fk_locations_add(fk_locations *locations, fk_names *names, fk_text text,
                          const fk_location *facts)
 {
-    static const packed blank;
-    packed location = text.length ? pack(locations, facts) : blank;
+    packed location = text.length ? pack(locations, facts) : (packed){0};
     if (!locations->names.count) {
-        if (memcmp(&location, &blank, sizeof blank) == 0)
+        if (is_plain(&location))
             return fk_intern(names, text);
         for (fk_name name = 0; name < fk_names_count(names); name++)
-            add(locations, (packed){.text = name});
+            fk_locations_plain(locations, name);
     }
     location.text = fk_intern(names, text);
     return add(locations, location);
-}
-
-fk_name fk_locations_plain(fk_locations *locations, fk_name name)
-{
-    while (locations->plain.count <= name)
-        FK_PUSH(locations->plain, 0);
-    if (!locations->plain.items[name])
-        locations->plain.items[name] = add(locations, (packed){.text = name}) + 1;
-    return locations->plain.items[name] - 1;
 }
 
 fk_location fk_locations_get(const fk_locations *locations, const fk_names *names, fk_name frame)
@@ -149,7 +164,9 @@ void fk_locations_merge(fk_locations *locations, size_t name_count)
 void fk_locations_free(fk_locations *locations)
 {
     free(locations->names.items);
-    free(locations->plain.items);
+    free(locations->facts.items);
+    free(locations->of_packed.items);
+    free(locations->of_name.items);
     fk_names_free(&locations->packed);
     fk_names_free(&locations->strings);
     *locations = (fk_locations){0};

@@ -11,10 +11,12 @@
 
 /* All zeros has none. */
 typedef struct fk_locations {
-    FK_ARRAY(fk_name) names; /* of each location's text */
-    fk_names packed;         /* each location's bytes, which are also its key */
-    FK_ARRAY(fk_name) plain; /* for each name, 1 more than the frame that has only it; or 0 */
-    fk_names strings;        /* files, modules and linker names */
+    FK_ARRAY(fk_name) names; /* for each frame, the number of its text */
+    FK_ARRAY(fk_name) facts; /* and of its bytes in `packed`; or FK_NO_NAME if it has only text */
+    fk_names packed;
+    FK_ARRAY(fk_name) of_packed; /* the frame for each of those */
+    FK_ARRAY(fk_name) of_name;   /* for each name, 1 more than the frame that has only it; or 0 */
+    fk_names strings;            /* files, modules and linker names */
 } fk_locations;
 
 /* The frame that has this text, from `names`, and these facts. The function's

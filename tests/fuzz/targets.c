@@ -110,6 +110,22 @@ static void check_threads(const reading *alone, fk_load_options options, fk_text
     free_reading(&threaded);
 }
 
+static void check_saved_round_trip(const reading *original)
+{
+    reading again = {0};
+    fk_buffer saved = {0};
+    fk_load_options options = {
+        .format = "pprof", .threads = 1, .request = {.metrics = FK_ALL_METRICS}};
+    read_with(&again, options, pprof_bytes(&saved, original->profile));
+    require(again.result == FK_LOADED, "the saved form can be read");
+    require(fk_total(again.profile) == fk_total(original->profile),
+            "the saved form keeps the total");
+    require(fk_is_partial(again.profile) == fk_is_partial(original->profile),
+            "the saved form keeps a cut");
+    free_reading(&again);
+    fk_buffer_free(&saved);
+}
+
 static void fuzz_format(const char *format, fk_text input)
 {
     fk_load_options options = options_for(format, input.length);
@@ -117,6 +133,8 @@ static void fuzz_format(const char *format, fk_text input)
     read_with(&alone, options, input);
     if (is_small(&alone))
         check_folded_round_trip(alone.profile, fk_buffer_text(&alone.folded));
+    if (is_small(&alone) && options.request.detail == FK_DETAIL_LINES)
+        check_saved_round_trip(&alone);
     check_threads(&alone, options, input);
     free_reading(&alone);
     free(options.settings.items);

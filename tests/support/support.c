@@ -1,5 +1,7 @@
 #include "tests/support/support.h"
 
+#include "render/export/export.h"
+
 fk_loaded collapse_text(fk_profile *profile, fk_text input, const fk_load_options *options,
                         fk_log *log)
 {
@@ -40,4 +42,13 @@ fk_text svg_text(fk_buffer *out, const fk_profile *profile, const fk_render_opti
     bool drawn = fk_put_flame_graph(&output, profile, options, &log);
     bool written = fk_output_finish(&output, &log);
     return end_capture(out, output.file, drawn && written);
+}
+
+fk_text pprof_bytes(fk_buffer *out, const fk_profile *profile)
+{
+    fk_log log = {0};
+    fk_output output = {.file = start_capture(out), .name = "memory"};
+    fk_put_pprof(&output, profile, &(fk_export_options){0}, &log);
+    bool written = fk_output_finish(&output, &log);
+    return end_capture(out, output.file, written);
 }

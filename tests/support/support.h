@@ -12,5 +12,7 @@ fk_loaded collapse_text(fk_profile *profile, fk_text input, const fk_load_option
 /* These replace what is in `out`, and return it. */
 fk_text folded_text(fk_buffer *out, const fk_profile *profile);
 
+fk_text pprof_bytes(fk_buffer *out, const fk_profile *profile);
+
 /* Empty if drawing fails. `profile` is left as it is. */
 fk_text svg_text(fk_buffer *out, const fk_profile *profile, const fk_render_options *options);

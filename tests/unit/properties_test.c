@@ -3,6 +3,7 @@
 #include "tests/support/xpath.h"
 #include "tests/unit/unit.h"
 
+#include <fnmatch.h>
 #include <glob.h>
 #include <zlib.h>
 #include <zstd.h>
@@ -169,9 +170,11 @@ static void cut_plain(const char *path, fk_text contents)
     static const char *const causes[] = {"cut short", "stacks found", "but no dump", "the XML is",
                                          NULL};
     /* Folded text and Instruments' copies often end without a newline, and a bare array may end
-     * between any two events. */
-    bool may_end_anywhere =
-        strstr(path, ".folded") || strstr(path, ".instruments") || fk_starts_with(contents, "[");
+     * between any two events. So may our exports between fields, once they are out of their gzip.
+     */
+    bool may_end_anywhere = strstr(path, ".folded") || strstr(path, ".instruments") ||
+                            fk_starts_with(contents, "[") ||
+                            fnmatch("*/released/*.pprof", path, 0) == 0;
     for (size_t length = 1; length + 1 < contents.length; length++) {
         fk_text cut = fk_head(contents, length);
         verdict result;
