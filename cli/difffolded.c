@@ -70,7 +70,8 @@ static void compare(fk_output *output, fk_profile *profile, const diff_arguments
     } else {
         fk_drop_locations(profile);
         if (arguments->normalize)
-            fk_normalize(profile, FK_ROUND_DOWN);
+            fk_normalize(profile,
+                         arguments->common.load.compat ? FK_ROUND_DOWN : FK_ROUND_RUNNING_SUM);
         fk_put_folded(output, profile, (size_t)arguments->common.load.threads);
     }
     fk_summary_free(&summary);
@@ -97,7 +98,7 @@ static void set_defaults(cli_arguments *common)
 static int run(cli_arguments *common, fk_log *log)
 {
     const diff_arguments *arguments = (diff_arguments *)common;
-    fk_output *output = cli_output_open(common->output, log);
+    fk_output *output = cli_open_result(common, NULL, log);
     if (!output)
         return CLI_ERROR;
 

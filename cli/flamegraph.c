@@ -65,13 +65,13 @@ static void set_defaults(cli_arguments *common)
 static int run(cli_arguments *common, fk_log *log)
 {
     drawing_arguments *arguments = (drawing_arguments *)common;
-    fk_output *output =
-        check(arguments, log) ? cli_output_open(arguments->common.output, log) : NULL;
+    fk_output *output = check(arguments, log) ? cli_open_result(common, "svg", log) : NULL;
     if (!output)
         return CLI_ERROR;
     fk_profile *profile = fk_profile_new();
     bool ok = load(profile, arguments, log);
     fk_drop_locations(profile);
+    arguments->render.is_comparison |= profile->is_change && !arguments->render.flamechart;
     if (ok && arguments->normalize && !profile->is_differential)
         fk_warn(log, "--normalize has no effect without two profiles to compare");
     if (ok && arguments->normalize)

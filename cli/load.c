@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "cli/progress.h"
 #include "collapse/formats.h"
+#include "core/io/replace.h"
 #include "core/thread.h"
 #include "profile/homonyms.h"
 #include "profile/merge.h"
@@ -47,7 +48,7 @@ bool cli_load_counts(fk_profile *profile, cli_arguments *arguments, fk_log *log)
         return false;
     fk_buffer inputs = {0};
     cli_put_inputs(&inputs, arguments);
-    if (profile->is_differential)
+    if (profile->is_differential && !profile->is_change)
         fk_warn(log, "%s: its lines end in two counts, of which only the second is used",
                 fk_buffer_string(&inputs));
     bool has_counts = fk_main_metric(profile)->info.is_exact; /* no leak is an answer too */
@@ -77,20 +78,50 @@ static bool load_side(fk_profile *profile, const cli_arguments *arguments, size_
                        : "there are no counts to compare");
 }
 
-/* 0 unless it is a plain file of folded text. */
-static uint64_t folded_size(const char *path, const cli_arguments *arguments)
+/* Whether a regular file is in the format of that name. `*size` becomes its size if it is plain. */
+static bool is_in_format(const char *path, const cli_arguments *arguments, const char *name,
+                         uint64_t *size)
 {
     struct stat status;
     if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return 0;
+        return false;
     fk_log unused = {0};
     fk_input *input = fk_input_open(path, NULL, &unused);
     const fk_format_row *row =
         input ? fk_choose_format(arguments->load.format, fk_buffer_text(&input->head), &unused)
               : NULL;
-    uint64_t size = row && row->format == &fk_folded_format ? input->size : 0;
+    bool is_it = row && strcmp(row->name, name) == 0;
+    *size = is_it ? input->size : 0;
     fk_input_free(input);
+    return is_it;
+}
+
+static uint64_t folded_size(const char *path, const cli_arguments *arguments)
+{
+    uint64_t size = 0;
+    is_in_format(path, arguments, "folded", &size);
     return size;
+}
+
+static bool spares(const char *input, const cli_arguments *arguments, const char *format,
+                   fk_log *log)
+{
+    const char *output = arguments->output;
+    return !fk_is_same_file(strcmp(input, "-") == 0 ? "/dev/stdin" : input, output) ||
+           access(output, F_OK) != 0 ||
+           (format && is_in_format(output, arguments, format, &(uint64_t){0})) ||
+           fk_fail(log, "%s: -o would replace this input; give another name", output);
+}
+
+fk_output *cli_open_result(const cli_arguments *arguments, const char *format, fk_log *log)
+{
+    bool is_file = arguments->output && strcmp(arguments->output, "-") != 0;
+    bool ok = !is_file ||
+              ((arguments->paths.count || spares("-", arguments, format, log)) &&
+               (!arguments->load.like || spares(arguments->load.like, arguments, format, log)));
+    for (size_t i = 0; is_file && ok && i < arguments->paths.count; i++)
+        ok = spares(arguments->paths.items[i], arguments, format, log);
+    return ok ? cli_output_open(arguments->output, log) : NULL;
 }
 
 /* Merging what several threads read of folded text costs much of what they gain. So two such files

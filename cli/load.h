@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "core/io/output.h"
 
 void cli_warn_if_reading_terminal(const cli_arguments *arguments, fk_log *log);
 
@@ -25,3 +26,7 @@ typedef enum cli_demand {
 /* Reads the two files, BEFORE and AFTER, as a differential. */
 bool cli_load_pair(fk_profile *profile, const cli_arguments *arguments, cli_demand demand,
                    fk_log *log);
+
+/* Opens the output, unless that would replace an input. One in `format`, which the command writes
+ * too, may be replaced: nothing is lost by adding to a sum. `format` may be NULL. */
+fk_output *cli_open_result(const cli_arguments *arguments, const char *format, fk_log *log);

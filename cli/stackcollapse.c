@@ -7,7 +7,7 @@
 
 static int run(cli_arguments *arguments, fk_log *log)
 {
-    fk_output *output = cli_output_open(arguments->output, log);
+    fk_output *output = cli_open_result(arguments, "folded", log);
     if (!output)
         return CLI_ERROR;
     fk_profile *profile = fk_profile_new();

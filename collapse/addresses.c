@@ -63,7 +63,7 @@ fk_module *fk_namer_module(fk_namer *namer, fk_text path, fk_text build_id)
     for (size_t i = 0; is_hex && i + 1 < build_id.length; i += 2)
         fk_put_byte(bytes, (char)(fk_hex_value(build_id.data[i]) << 4 |
                                   fk_hex_value(build_id.data[i + 1])));
-    return fk_symbolizer_module(namer->symbolizer, path, fk_buffer_text(bytes));
+    return fk_symbolizer_module(namer->symbolizer, path, fk_buffer_text(bytes), 0);
 }
 
 void fk_push_function(fk_reader *reader, fk_location at)
@@ -86,7 +86,7 @@ static bool find_place(fk_namer *namer, fk_module *module, fk_address_kind kind,
     fk_segment first = {0};
     if (kind == FK_FROM_BASE)
         fk_elf_next_segment(module->elf, &(size_t){0}, &first);
-    else if (!fk_elf_address_of(module->elf, address, &address))
+    else if (kind == FK_FILE_OFFSET && !fk_elf_address_of(module->elf, address, &address))
         return false;
     unsigned detail =
         (options_of(namer->reader)->drops_inlines ? 0 : FK_WITH_INLINES) |

@@ -37,7 +37,8 @@ fk_module *fk_namer_module(fk_namer *namer, fk_text path, fk_text build_id);
 
 typedef enum fk_address_kind {
     FK_FILE_OFFSET,
-    FK_FROM_BASE /* counted from where the first segment is loaded */
+    FK_ELF_ADDRESS, /* as the file's own tables have it */
+    FK_FROM_BASE    /* counted from where the first segment is loaded */
 } fk_address_kind;
 
 /* Pushes the functions at an address, innermost first, or else "[MODULE]". */

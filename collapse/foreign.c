@@ -46,6 +46,13 @@ bool fk_refuse_foreign(const fk_input *input, fk_log *log)
     if (fk_starts_with(head, "#") && fk_has_line(head, is_perf_report_heading) &&
         !fk_detect_format(head))
         advice = "it looks like perf report text; the stacks come from: perf script";
+    /* pprof's texts have indented lines of addresses, as perf's has. */
+    fk_text first = fk_take_line(&(fk_text){head.data, head.length});
+    const char *kind = fk_starts_with(first, "--- ") || fk_contains(first, " profile:")
+                           ? fk_marked_kind(first)
+                           : NULL;
+    if (kind)
+        return !fk_fail(log, "%s: it looks like %s", input->name, kind);
     if (is_tar(head))
         advice = "this is a tar archive; unpack it with: tar -xOf";
     for (size_t i = 0; i < FK_COUNT_OF(binaries); i++)

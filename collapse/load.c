@@ -31,6 +31,12 @@ typedef struct run {
     const char *first_skip_file;
     fk_outcome skips;
     bool has_grave_skips;
+    size_t files_without_metric;
+
+    fk_metric_info best_default; /* among the files of `ranked_format` */
+    const fk_format_row *ranked_format;
+    bool defaults_differ; /* so the files must be read again, for the best */
+    bool is_second_reading;
 } run;
 
 typedef struct turn {
@@ -55,11 +61,11 @@ static void read_file(run *run, turn *self, void *state, const fk_load_options *
     self->is_read = true;
 }
 
-static bool is_small_file(const char *path)
+static bool is_regular_file(const char *path, int64_t most_bytes)
 {
     struct stat status;
     return strcmp(path, "-") != 0 && stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
-           status.st_size <= MAX_SMALL_FILE;
+           status.st_size <= most_bytes;
 }
 
 /* Reads a file ahead of its turn, if the result cannot depend on those before it. */
@@ -70,7 +76,8 @@ static void read_ahead(void *context, void *item, size_t number)
     fk_file_start(&self->file, run->paths[number]);
     self->file.input = run->given;
     self->number = number;
-    if (run->sum.lanes == 1 || !is_small_file(self->file.name) || !open_file(run, &self->file))
+    if (run->sum.lanes == 1 || !is_regular_file(self->file.name, MAX_SMALL_FILE) ||
+        !open_file(run, &self->file))
         return;
     void *state = fk_shared_state(&run->states, self->file.row);
     if (state)
@@ -105,6 +112,27 @@ static void keep_file(run *run, const fk_file *file)
     }
 }
 
+static bool can_read_again(const run *run)
+{
+    for (size_t i = 0; i < run->count; i++)
+        if (!is_regular_file(run->paths[i], INT64_MAX))
+            return false;
+    return true;
+}
+
+static void compare_defaults(run *run, const fk_file *file)
+{
+    const fk_metric_info *info = &fk_main_metric(file->profile)->info;
+    if (!info->rank || run->options->request.metric ||
+        (run->ranked_format && file->row != run->ranked_format))
+        return;
+    if (run->ranked_format && info->rank != run->best_default.rank && !run->defaults_differ)
+        run->defaults_differ = can_read_again(run);
+    if (!run->ranked_format || info->rank < run->best_default.rank)
+        run->best_default = *info;
+    run->ranked_format = file->row;
+}
+
 static bool take_turn(void *context, void *item)
 {
     run *run = context;
@@ -118,6 +146,16 @@ static bool take_turn(void *context, void *item)
         fk_file_demand_whole(file);
     if (file->profile && (fk_file_has_failed(file) || !run->options->reports_health))
         fk_log_diagnostics(&file->profile->diagnostics, &file->log);
+    if (run->is_second_reading)
+        file->remarks.length = 0;
+    if (!fk_file_has_failed(file) && file->profile) {
+        compare_defaults(run, file);
+        run->files_without_metric += fk_main_metric(file->profile)->info.is_absent;
+    }
+    if (run->defaults_differ) {
+        fk_pass_held_warnings(&file->remarks, run->log);
+        return true;
+    }
     if (!fk_file_has_failed(file) && file->profile &&
         !fk_sum_admit(&run->sum, &file->profile, &file->log))
         fk_set_error(&file->log, "%s: %s", file->name, file->log.error);
@@ -212,6 +250,16 @@ static fk_loaded finish(run *run, fk_profile *sum)
     }
     if (!fk_states_finish(&run->states, sum, run->records, run->log))
         return FK_LOAD_FAILED;
+    const fk_metric_info *info = &fk_main_metric(sum)->info;
+    if (info->is_absent) {
+        fk_set_error(run->log,
+                     "none of the files has the metric \"%s\"; flamekit info lists what one has",
+                     info->name);
+        return FK_LOAD_FAILED;
+    }
+    if (run->files_without_metric)
+        fk_warn(run->log, "%zu of the %zu files had no events of %s", run->files_without_metric,
+                run->count, info->name);
     if (run->skips.skipped)
         diagnose_skips(run, sum);
     if (run->first_unreadable && !run->records)
@@ -261,7 +309,7 @@ static fk_loaded load(run *run, fk_profile *profile)
     fk_stages stages = {sizeof(turn), run, read_ahead, take_turn, add_stacks};
     bool ok = (!options->like || read_model(run)) && fk_run_in_order(&stages, run->count, threads);
     fk_profile *sum = fk_sum_finish(&run->sum);
-    fk_loaded result = ok ? finish(run, sum) : FK_LOAD_FAILED;
+    fk_loaded result = ok && !run->defaults_differ ? finish(run, sum) : FK_LOAD_FAILED;
     if (result != FK_LOADED) {
         fk_profile_free(sum);
     } else if (!fk_profile_append(profile, sum, run->log)) {
@@ -293,9 +341,16 @@ fk_loaded fk_load(fk_profile *profile, const char *const *paths, size_t count,
 {
     static const char *const standard_input = "-";
     fk_load_options all = completed(*options);
-    run run = {.options = &all,
-               .paths = count ? paths : &standard_input,
-               .count = FK_MAX(count, 1),
-               .log = log};
-    return load(&run, profile);
+    all.has_several_files = count > 1 || options->like;
+    run first = {.options = &all,
+                 .paths = count ? paths : &standard_input,
+                 .count = FK_MAX(count, 1),
+                 .log = log};
+    run second = first;
+    fk_loaded result = load(&first, profile);
+    if (!first.defaults_differ)
+        return result;
+    all.request.metric = first.best_default.name;
+    second.is_second_reading = true;
+    return load(&second, profile);
 }

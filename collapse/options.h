@@ -28,7 +28,9 @@ typedef struct fk_load_options {
     /* Where a format puts what was asked for in place of stacks. NULL if only stacks will do. */
     fk_buffer *table;
 
-    bool reports_health; /* the caller shows the profile's diagnostics, so they are not logged */
+    bool reports_health;    /* the caller shows the profile's diagnostics, so they are not logged */
+    bool has_several_files; /* fk_load sets it */
+
     fk_progress *progress;
     size_t block_size; /* for tests; 0 for the usual */
 } fk_load_options;

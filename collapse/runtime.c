@@ -10,6 +10,28 @@ fk_node_id fk_or_no_stack(fk_builder *builder, fk_node_id node)
     return fk_take_frames(builder, FK_ROOT);
 }
 
+static const fk_metric_info running = {"samples", "samples", .is_default = true,
+                                       .counts_samples = true};
+static const fk_metric_info wall = {"wall", "samples", FK_RUNNING_OR_WAITING,
+                                    .counts_samples = true};
+
+bool fk_add_wall_metrics(fk_builder *builder)
+{
+    fk_add_metric(builder, &running);
+    fk_add_metric(builder, &wall);
+    return fk_wants_metric(builder, &wall);
+}
+
+void fk_add_wall_count(fk_builder *builder, fk_node_id node, fk_count count, bool is_running)
+{
+    builder->metric = 0;
+    if (is_running)
+        fk_add_count(builder, node, count);
+    builder->metric = 1;
+    if (fk_wants_metric(builder, &wall))
+        fk_add_count(builder, node, count);
+}
+
 void fk_warn_of_no_counts(fk_reader *reader)
 {
     if (fk_has_failed(reader) || !reader->records || reader->stacks.added)

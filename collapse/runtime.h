@@ -9,6 +9,11 @@
 /* `node`, or for the root that frame. No frames may be pushed. */
 fk_node_id fk_or_no_stack(fk_builder *builder, fk_node_id node);
 
+/* For a format that lists threads whether they run or wait. It has the metrics "samples", which is
+ * of those that run, and "wall". The first function says whether waiting threads are wanted. */
+bool fk_add_wall_metrics(fk_builder *builder);
+void fk_add_wall_count(fk_builder *builder, fk_node_id node, fk_count count, bool is_running);
+
 /* Warns if the file was understood, but nothing was added. Names its other metrics. */
 void fk_warn_of_no_counts(fk_reader *reader);
 

@@ -12,12 +12,19 @@ static const char modules[] =
     "libc.* libc-2* libm.* libm-2* libpthread* libdl.* librt.* ld-linux* ld-2* ld-musl* ld.so* "
     "libstdc++* libc++* libgcc_s* libstd-* libjemalloc* libtcmalloc* libmimalloc* libheaptrack* "
     "libsystem_* libdyld* dyld libjvm.* libjava.* libjli.* libnio.* libnet.* libzip.* "
-    "[vdso] vdso linux-vdso* [kernel* kernel.kallsyms vmlinux*";
+    "[v8] [vdso] vdso linux-vdso* [kernel* kernel.kallsyms vmlinux*";
 
 /* Where the sources of standard libraries are. */
 static const char *const folders[] = {
     "/rustc/",        "/rust/deps/",   "/rustlib/src/",  "library/core/", "library/std/",
     "library/alloc/", "/include/c++/", "/libstdc++-v3/", "/sysdeps/",     NULL};
+
+/* How the files of those languages' own libraries start, or where they are. */
+static const char *const script_library_starts[] = {
+    "node:", "internal/", "ext:", "<frozen ", "<internal:", NULL};
+static const char *const script_library_folders[] = {"/lib/python3", "/lib/python2", "/lib/ruby/",
+                                                     NULL};
+static const char *const package_folders[] = {"-packages/", "/gems/", NULL};
 
 /* Code in these languages is the program's, though it be called "read" or "__init__". */
 static const char *const scripts[] = {".py",  ".js", ".mjs", ".cjs", ".jsx", ".ts",
@@ -32,21 +39,26 @@ static const char system_entries[] =
     "OptoRuntime::* InterpreterRuntime::* Runtime1::* CompileBroker::* VMThread::* "
     "WorkerThread::run GangWorker::run ConcurrentGCThread::run";
 
-/* C reserves the names that start with two underscores. */
-static const char functions[] =
-    "__* _IO_* _dl_* _Unwind_* _start _init _fini start_thread clone clone3 thread_start call_init "
-    "pthread_* _pthread_* sem_wait sem_post sem_timedwait futex_wait* lll_* syscall "
-    "malloc_* sysmalloc unlink_chunk tcache_* alloc_perturb checked_request2size strdup strndup "
-    "memcpy memmove memset memcmp memchr memrchr memmem bcmp bzero strlen strnlen strcmp strncmp "
-    "strcasecmp strncasecmp strcpy strncpy stpcpy strcat strncat strchr strrchr strstr strspn "
-    "strcspn strtok strtol strtoll strtoul strtoull strtod atoi atol atof printf fprintf sprintf "
+/* A program may have a function of its own with any of these names. */
+static const char libc_functions[] =
+    "start_thread clone clone3 thread_start call_init sem_wait sem_post sem_timedwait syscall "
+    "unlink_chunk strdup strndup "
+    "strtok strtol strtoll strtoul strtoull strtod atoi atol atof printf fprintf sprintf "
     "snprintf asprintf vprintf vfprintf vsnprintf vasprintf scanf fscanf sscanf puts fputs putchar "
     "fputc fgetc fgets getline getdelim fopen fclose fread fwrite fflush fseek qsort qsort_r "
     "msort_with_tmp bsearch rand random exit abort open open64 close read write pread pread64 "
     "pwrite pwrite64 readv writev lseek fsync fdatasync ioctl mmap mmap64 munmap mremap madvise "
     "brk sbrk poll ppoll select epoll_wait epoll_pwait accept accept4 connect recv recvfrom "
     "recvmsg send sendto sendmsg sleep usleep nanosleep clock_nanosleep clock_gettime "
-    "gettimeofday sched_yield waitpid sin cos tan exp log log2 pow sqrt fmod "
+    "gettimeofday sched_yield waitpid sin cos tan exp log log2 pow sqrt fmod";
+
+/* C reserves the names that start with two underscores, and compilers bring their own memcpy. */
+static const char functions[] =
+    "__* _IO_* _dl_* _Unwind_* _start _init _fini pthread_* _pthread_* futex_wait* lll_* "
+    "malloc_* sysmalloc tcache_* alloc_perturb checked_request2size "
+    "memcpy memmove memset memcmp memchr memrchr memmem bcmp bzero strlen strnlen strcmp strncmp "
+    "strcasecmp strncasecmp strcpy strncpy stpcpy strcat strncat strchr strrchr strstr strspn "
+    "strcspn "
     "Interpreter call_stub JavaCalls::* JavaThread::* Thread::call_run thread_native_entry "
     "thread_entry JavaMain ThreadJavaMain jni_* Java_java_* Java_jdk_* Java_sun_* Unsafe_* "
     "_new_instance_Java _new_array_Java g1_post_barrier_slow g1_pre_barrier_slow "
@@ -56,7 +68,8 @@ static const char namespaces[] = "std::* core::* alloc::* hashbrown::* compiler_
                                  "panic_unwind::* tikv_jemallocator::* "
                                  "jemallocator::* mimalloc::* tcmalloc::* __* "
                                  "java.* javax.* jdk.* sun.* com.sun.* scala.* kotlin.* "
-                                 "java/* javax/* jdk/* sun/* com/sun/* scala/* kotlin/*";
+                                 "java/* javax/* jdk/* sun/* com/sun/* scala/* kotlin/* "
+                                 "System.* Microsoft.*";
 
 static const char go_packages[] =
     "archive bufio bytes cmp compress container context crypto database debug embed encoding "
@@ -141,7 +154,7 @@ static fk_text qualified_name(fk_text symbol, fk_buffer *scratch)
     return fk_head(name, fk_find_byte(name, '@'));
 }
 
-static fk_code_kind kind_of_symbol(fk_text symbol, fk_buffer *scratch)
+static fk_code_kind kind_of_symbol(fk_text symbol, bool may_be_libc, fk_buffer *scratch)
 {
     /* What the JVM puts between frames, and on top of them for an array that was allocated. */
     static const char *const stubs[] = {"vtable stub",  "itable stub",   "vtable chunks", "I2C/C2I",
@@ -154,7 +167,8 @@ static fk_code_kind kind_of_symbol(fk_text symbol, fk_buffer *scratch)
         return FK_SYSTEM_CODE;
     if (fk_has_byte(name, '/'))
         fk_take_prefix(&name, "L");
-    bool is_library = is_in(name, functions) || is_in(name, namespaces) || is_go_library(name) ||
+    bool is_library = is_in(name, functions) || (may_be_libc && is_in(name, libc_functions)) ||
+                      is_in(name, namespaces) || is_go_library(name) ||
                       fk_any(fk_contains, symbol, stubs) || fk_ends_with(symbol, "@plt") ||
                       (fk_ends_with(name, "[]") && !fk_contains(name, "operator"));
     return is_library ? FK_LIBRARY_CODE : FK_OWN_CODE;
@@ -198,13 +212,32 @@ bool fk_is_nameless(fk_text name)
            (fk_starts_with(name, "[") && fk_ends_with(name, "]") && !fk_any(fk_is, name, known));
 }
 
-fk_code_kind fk_kind_of_code(fk_text name, fk_text module, fk_text file)
+bool fk_is_sign_of_libc(fk_text name)
+{
+    return is_in(fk_without_mark(name),
+                 "__libc_* libc_start_main* _IO_* __vfprintf* _int_malloc __clone*");
+}
+
+static bool is_script_library(fk_text file)
+{
+    return fk_any(fk_starts_with, file, script_library_starts) ||
+           (fk_any(fk_contains, file, script_library_folders) &&
+            !fk_any(fk_contains, file, package_folders));
+}
+
+fk_code_kind fk_kind_of_code(fk_text name, fk_text module, fk_text file, bool has_libc)
 {
     if (fk_drop_mark(&name) == FK_KERNEL)
         return FK_SYSTEM_CODE;
-    if (fk_is_script(drop_location(&name)))
+    fk_text shown_file = drop_location(&name);
+    if (is_script_library(file) || fk_is(shown_file, "node") ||
+        fk_starts_with(shown_file, "<frozen ") || fk_starts_with(name, "node:") ||
+        fk_contains(name, " node:"))
+        return FK_LIBRARY_CODE;
+    if (fk_is_script(shown_file) || fk_is_script(file))
         return FK_OWN_CODE;
     fk_text named_module = take_module(&name);
+    bool may_be_libc = has_libc || !module.length || fk_starts_with(module, "[unknown");
     bool is_placed = is_in(named_module, modules) || fk_starts_with(named_module, "unknown") ||
                      is_address(name) || (module.length && is_in(fk_base_name(module), modules)) ||
                      (file.length && fk_any(fk_contains, file, folders));
@@ -213,7 +246,7 @@ fk_code_kind fk_kind_of_code(fk_text name, fk_text module, fk_text file)
     name = fk_without_offset(name);
     fk_put_stable_name(&stable,
                        fk_put_demangled(&demangled, name) ? fk_buffer_text(&demangled) : name);
-    fk_code_kind kind = kind_of_symbol(fk_trim(fk_buffer_text(&stable)), &scratch);
+    fk_code_kind kind = kind_of_symbol(fk_trim(fk_buffer_text(&stable)), may_be_libc, &scratch);
     fk_buffer_free(&demangled);
     fk_buffer_free(&stable);
     fk_buffer_free(&scratch);

@@ -10,8 +10,12 @@ typedef enum fk_code_kind {
     FK_SYSTEM_CODE,  /* what it calls is not the program's either, whatever the names */
 } fk_code_kind;
 
-/* `name` is a frame's text, as any format spells it. `module` and `file` are empty if unknown. */
-fk_code_kind fk_kind_of_code(fk_text name, fk_text module, fk_text file);
+/* `name` is a frame's text, as any format spells it. `module` and `file` are empty if unknown.
+ * A function such as select is the C library's only if its module is unknown or `has_libc`. */
+fk_code_kind fk_kind_of_code(fk_text name, fk_text module, fk_text file, bool has_libc);
+
+/* Whether a module that has this function has the C library linked in. */
+bool fk_is_sign_of_libc(fk_text name);
 
 /* Whether it is a source file of a language whose functions' names do not say where they are. */
 bool fk_is_script(fk_text file);

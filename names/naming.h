@@ -17,6 +17,7 @@ struct fk_naming {
     bool splits_at_every_arrow; /* those of "operator->" too */
     bool splits_at_semicolons;  /* as happens where a tool does not escape them */
     bool shows_files;           /* the text ends in " (FILE)" or " (FILE:LINE)" */
+    bool may_have_urls;         /* see names/url.h */
     bool tells_files_apart;     /* see profile/homonyms.h */
 
     /* A reader sets these in its own copy, from its options or from the frame at hand. */

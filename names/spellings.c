@@ -26,7 +26,7 @@ static void spell_plainly(fk_buffer *out, const fk_naming *naming, const fk_loca
 }
 
 const fk_naming fk_plain_naming = {spell_plainly};
-const fk_naming fk_native_naming = {spell_plainly, .tells_files_apart = true,
+const fk_naming fk_native_naming = {spell_plainly, .may_have_urls = true, .tells_files_apart = true,
                                     .marks = FK_INLINED | FK_KERNEL};
 
 static bool drop_number(fk_text *text)
@@ -276,7 +276,7 @@ static void spell_speedscope(fk_buffer *out, const fk_naming *naming, const fk_l
 }
 
 const fk_naming fk_speedscope_naming = {spell_speedscope, .shows_files = true,
-                                        .tells_files_apart = true};
+                                        .may_have_urls = true, .tells_files_apart = true};
 
 static void spell_v8(fk_buffer *out, const fk_naming *naming, const fk_location *at)
 {
@@ -286,4 +286,5 @@ static void spell_v8(fk_buffer *out, const fk_naming *naming, const fk_location 
         fk_put_place(out, at->function.file, at->function.first_line);
 }
 
-const fk_naming fk_v8_naming = {spell_v8, .shows_files = true, .tells_files_apart = true};
+const fk_naming fk_v8_naming = {spell_v8, .shows_files = true, .may_have_urls = true,
+                                .tells_files_apart = true};

@@ -15,6 +15,8 @@ static const rule hex_rules[] = {{"0x%x", "0x..."}, {0}};
 
 static const rule stable_rules[] = {
     /* The JVM. The number in lambda$main$0 stays: it tells two bodies in the source apart. */
+    {"+0x%x.%d", ""}, /* Flight Recorder's name for a hidden class ends so */
+    {"+0x%x/%d", ""},
     {"$$Lambda$%d/0x%x", "$$Lambda"},
     {"$$Lambda$%d.0x%x", "$$Lambda"},
     {"$$Lambda$%d/%d", "$$Lambda"},
@@ -29,6 +31,12 @@ static const rule stable_rules[] = {
     {"$Proxy%d%e", "$Proxy"},
     {"GeneratedMethodAccessor%d%e", "GeneratedMethodAccessor"},
     {"GeneratedConstructorAccessor%d%e", "GeneratedConstructorAccessor"},
+
+    /* A function that only moved within its file. */
+    {":%d)", ")"},
+    {":%d:%d)", ")"},
+    {"js:%d:%d%e", "js"},
+    {"ts:%d:%d%e", "ts"},
 
     /* Rust: of a symbol, of a crate, and of a file that cargo built. */
     {"::h%h%e", ""},

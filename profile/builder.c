@@ -3,6 +3,7 @@
 #include "names/library.h"
 #include "names/spellings.h"
 #include "names/symbol.h"
+#include "names/url.h"
 #include "profile/pooling.h"
 
 typedef struct fk_deferred_name {
@@ -26,6 +27,8 @@ void fk_builder_free(fk_builder *builder)
     free(builder->last_path.items);
     fk_buffer_free(&builder->deferred_texts);
     fk_buffer_free(&builder->spelling);
+    for (size_t i = 0; i < FK_COUNT_OF(builder->without_secrets); i++)
+        fk_buffer_free(&builder->without_secrets[i]);
     fk_map_free(&builder->rerooted);
 }
 
@@ -59,6 +62,15 @@ static bool adds_thread_roots(const fk_builder *builder)
            (builder->request->by_thread || (profile->is_timeline && profile->roots_at_processes));
 }
 
+/* Valid until the same `room` is next used. */
+static fk_text harmless(const fk_builder *builder, fk_text text, fk_buffer *room)
+{
+    if (!builder->naming.may_have_urls || !fk_has_url(text))
+        return text;
+    fk_put_without_secrets(fk_cleared(room), text);
+    return fk_buffer_text(room);
+}
+
 const fk_thread *fk_find_thread(fk_builder *builder, fk_thread like)
 {
     if (!fk_wants_threads(builder) && !adds_thread_roots(builder))
@@ -66,6 +78,8 @@ const fk_thread *fk_find_thread(fk_builder *builder, fk_thread like)
     fk_threads *threads = &builder->profile->threads;
     const fk_patterns *patterns = &builder->request->threads;
     size_t known = threads->list.count;
+    like.name = harmless(builder, like.name, &builder->without_secrets[0]);
+    like.process_name = harmless(builder, like.process_name, &builder->without_secrets[1]);
     fk_thread *thread = fk_threads_entry(threads, &like);
     fk_text id = thread->id, name = thread->name;
     if (thread->number <= known || !fk_has_patterns(patterns))
@@ -113,9 +127,17 @@ static fk_name frame_with(fk_builder *builder, fk_text text, const fk_location *
     return frame;
 }
 
+static fk_location harmless_location(fk_builder *builder, fk_location at)
+{
+    fk_text *texts[] = {&at.function.name, &at.function.linker_name, &at.function.file};
+    for (size_t i = 0; i < FK_COUNT_OF(texts); i++)
+        *texts[i] = harmless(builder, *texts[i], &builder->without_secrets[i]);
+    return at;
+}
+
 fk_name fk_text_frame(fk_builder *builder, fk_text text)
 {
-    return frame_with(builder, text, NULL);
+    return frame_with(builder, harmless(builder, text, builder->without_secrets), NULL);
 }
 
 /* Whatever the request, a file is kept where it may have to tell two functions apart. */
@@ -152,7 +174,8 @@ static fk_text spell(fk_builder *builder, const fk_location *at)
 
 fk_name fk_location_frame(fk_builder *builder, const fk_location *at)
 {
-    return fk_spelt_frame(builder, spell(builder, at), at);
+    fk_location safe = harmless_location(builder, *at);
+    return fk_spelt_frame(builder, spell(builder, &safe), &safe);
 }
 
 fk_name fk_label_frame(fk_builder *builder, fk_text text, unsigned kind)
@@ -217,7 +240,8 @@ static void push_parts(fk_builder *builder, fk_text text, const fk_location *at)
 
 void fk_push_location(fk_builder *builder, const fk_location *at)
 {
-    push_parts(builder, spell(builder, at), at);
+    fk_location safe = harmless_location(builder, *at);
+    push_parts(builder, spell(builder, &safe), &safe);
 }
 
 void fk_push_label(fk_builder *builder, fk_text thread)

@@ -31,7 +31,7 @@ typedef struct fk_builder {
     bool defers_names;
     FK_ARRAY(struct fk_deferred_name) deferred;
     fk_buffer deferred_texts;
-    fk_buffer spelling;
+    fk_buffer spelling, without_secrets[3];
     FK_ARRAY(fk_node_id) last_path; /* the nodes of the frames last taken, root first */
     fk_map rerooted; /* for --by-thread: from a root and a node to the node on that root */
 } fk_builder;

@@ -33,9 +33,9 @@ static char *copy_of(const char *string)
 void fk_add_diagnostic(fk_diagnostics *list, fk_diagnostic diagnostic)
 {
     if (count_faults(list, diagnostic.fault) < MOST_OF_A_KIND)
-        FK_PUSH(*list,
-                (fk_diagnostic){diagnostic.fault, diagnostic.share, copy_of(diagnostic.advice),
-                                copy_of(diagnostic.cause), copy_of(diagnostic.file)});
+        FK_PUSH(*list, (fk_diagnostic){diagnostic.fault, diagnostic.share,
+                                       copy_of(diagnostic.advice), copy_of(diagnostic.cause),
+                                       copy_of(diagnostic.file), diagnostic.is_minor});
 }
 
 bool fk_has_fault(const fk_diagnostics *list, fk_fault fault)
@@ -56,7 +56,8 @@ void fk_log_diagnostics(const fk_diagnostics *list, fk_log *log)
     fk_buffer line = {0};
     for (size_t i = 0; i < list->count; i++) {
         fk_put_diagnostic(fk_cleared(&line), &list->items[i], true);
-        fk_warn(log, "%s", fk_buffer_string(&line));
+        if (!list->items[i].is_minor)
+            fk_warn(log, "%s", fk_buffer_string(&line));
     }
     fk_buffer_free(&line);
 }

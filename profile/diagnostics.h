@@ -29,6 +29,7 @@ typedef struct fk_diagnostic {
     const char *advice; /* the way out */
     const char *cause;
     const char *file;
+    bool is_minor; /* it affects too little to warn of, so only `info` lists it */
 } fk_diagnostic;
 
 /* All zeros has none. It owns its strings, none of which is NULL. */

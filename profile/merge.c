@@ -139,6 +139,7 @@ static bool add_all(fk_profile *into, const fk_profile *from, fk_name *names)
     into->has_thread_roots |= from->has_thread_roots;
     into->roots_at_processes |= from->roots_at_processes;
     into->is_differential |= from->is_differential;
+    into->is_change |= from->is_change;
     return fits;
 }
 

@@ -34,6 +34,10 @@ typedef struct fk_metric_info {
     char title[64];
     const char *colors;
 
+    /* Where a file's default is the best metric that has counts: its place in that order, from 1.
+     * Files of one format whose defaults differ in this are all read for the best. */
+    unsigned rank;
+    bool is_absent;  /* the file is one of several, and only lacks events of this metric */
     bool is_default; /* the first such metric is used without --metric, or else the first of all */
     bool is_asked_for; /* the format knows that --metric means this one, though the names differ */
     bool counts_samples; /* each sample counts 1, whatever it stands for */

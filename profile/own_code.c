@@ -11,7 +11,8 @@ enum { SURELY_OWN = FK_SYSTEM_CODE + 1, LABEL };
 /* What a path has been through. */
 enum { HAS_OWN_CODE = 1, IS_IN_SYSTEM = 2, IS_PAST_LABELS = 4 };
 
-static unsigned char kind_of(const fk_own_code_rules *rules, fk_text text, const fk_location *at)
+static unsigned char kind_of(const fk_own_code_rules *rules, fk_text text, const fk_location *at,
+                             bool has_libc)
 {
     fk_text bare = text;
     unsigned kinds = fk_drop_mark(&bare) | at->kinds;
@@ -20,7 +21,9 @@ static unsigned char kind_of(const fk_own_code_rules *rules, fk_text text, const
     if (fk_patterns_match(&rules->also_own, bare))
         return SURELY_OWN;
 
-    fk_code_kind kind = fk_kind_of_code(text, at->module, at->function.file);
+    fk_code_kind kind = kinds & FK_KERNEL
+                            ? FK_SYSTEM_CODE
+                            : fk_kind_of_code(text, at->module, at->function.file, has_libc);
     if (kind != FK_OWN_CODE)
         return (unsigned char)kind;
     if (fk_patterns_match(&rules->not_own, bare))
@@ -31,11 +34,23 @@ static unsigned char kind_of(const fk_own_code_rules *rules, fk_text text, const
     return is_java ? SURELY_OWN : FK_OWN_CODE;
 }
 
+static fk_map find_modules_with_libc(const fk_profile *profile)
+{
+    fk_map modules = {0};
+    for (fk_name frame = 0; frame < profile->locations.names.count; frame++) {
+        fk_location at = fk_frame_location(profile, frame);
+        if (at.module.length && !FK_MAP_FIND(&modules, at.module, bool) &&
+            fk_is_sign_of_libc(at.function.name))
+            *FK_MAP_ENTRY(&modules, at.module, bool) = true;
+    }
+    return modules;
+}
+
 /* The rules are slow, and a function may have hundreds of locations, so it is judged once. */
 static unsigned char *kinds_of_frames(const fk_profile *profile, const fk_own_code_rules *rules)
 {
     unsigned char *kinds = fk_alloc(fk_frame_count(profile), 1);
-    fk_map first_alike = {0};
+    fk_map first_alike = {0}, with_libc = find_modules_with_libc(profile);
     for (fk_name frame = 0; frame < fk_frame_count(profile); frame++) {
         fk_location at = fk_frame_location(profile, frame);
         uintptr_t key[] = {fk_frame_name(profile, frame), at.kinds, (uintptr_t)at.module.data,
@@ -44,11 +59,23 @@ static unsigned char *kinds_of_frames(const fk_profile *profile, const fk_own_co
                              ? FK_MAP_ENTRY(&first_alike, FK_KEY(key), fk_name)
                              : &(fk_name){0};
         kinds[frame] = *first ? kinds[*first]
-                              : kind_of(rules, fk_trim_end(fk_frame_text(profile, frame)), &at);
+                              : kind_of(rules, fk_trim_end(fk_frame_text(profile, frame)), &at,
+                                        FK_MAP_FIND(&with_libc, at.module, bool) != NULL);
         *first = frame;
     }
     fk_map_free(&first_alike);
+    fk_map_free(&with_libc);
     return kinds;
+}
+
+bool *fk_find_own_frames(const fk_profile *profile, const fk_own_code_rules *rules)
+{
+    unsigned char *kinds = kinds_of_frames(profile, rules);
+    bool *is_own = fk_alloc(fk_frame_count(profile), sizeof *is_own);
+    for (fk_name frame = 0; frame < fk_frame_count(profile); frame++)
+        is_own[frame] = kinds[frame] == FK_OWN_CODE || kinds[frame] == SURELY_OWN;
+    free(kinds);
+    return is_own;
 }
 
 /* Takes a path on by one frame, and says whether that is own code. */

@@ -12,6 +12,9 @@ typedef struct fk_own_code_rules {
 /* For each node of the tree, whether its frame is the program's own. To be released with free(). */
 bool *fk_find_own_code(const fk_profile *profile, const fk_own_code_rules *rules);
 
+/* The same for each frame, whatever called it. */
+bool *fk_find_own_frames(const fk_profile *profile, const fk_own_code_rules *rules);
+
 /* Drops the other frames, and keeps their counts. A stack that has no own code stays whole, and
  * so do the threads and labels that stacks start with. */
 void fk_keep_own_code(fk_profile *profile, const fk_own_code_rules *rules);

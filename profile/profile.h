@@ -55,6 +55,7 @@ struct fk_profile {
     /* Stacks stay in the order they came, and only neighbours merge, as a flame chart needs. */
     bool is_timeline;
     bool is_differential;
+    bool is_change; /* its two columns are what shrank and what grew, as one input gave them */
 };
 
 static inline size_t fk_stack_count(const fk_profile *profile)

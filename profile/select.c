@@ -117,7 +117,7 @@ static bool drop_other_metrics(fk_profile *profile, const fk_request *request)
     bool had_counts = false;
     for (size_t i = profile->metrics.count; i-- > 1;) {
         const fk_metric *metric = &profile->metrics.items[i];
-        if (request->metrics != FK_MAIN_METRIC &&
+        if (request->metrics >= (profile->is_change ? FK_ALL_METRICS : FK_OTHER_METRICS_TOO) &&
             (!fk_selects_time(request) || fk_metric_is_timed(metric)))
             continue;
         had_counts |= metric->column.total > 0;
@@ -173,12 +173,16 @@ static void clip_metric(fk_metric *metric, int64_t since, int64_t until)
     metric->samples = kept;
 }
 
+/* A counter keeps its level until its next reading, so the last before the range moves to its
+ * start. */
 static void clip_counter(fk_counter *counter, int64_t since, int64_t until)
 {
     size_t kept = 0;
-    for (size_t i = 0; i < counter->count; i++)
-        if (counter->items[i].time >= since && counter->items[i].time < until)
-            counter->items[kept++] = counter->items[i];
+    for (size_t i = 0; i < counter->count && counter->items[i].time < until; i++) {
+        fk_reading reading = counter->items[i];
+        if (i + 1 == counter->count || counter->items[i + 1].time > since || reading.time >= since)
+            counter->items[kept++] = (fk_reading){FK_MAX(reading.time, since), reading.value};
+    }
     counter->count = kept;
 }
 

@@ -98,6 +98,31 @@ fk_elf *fk_open_debug_file(const fk_elf *elf, fk_text path, fk_text mapped_path,
     return debug;
 }
 
+bool fk_find_shared_dwarf(const fk_elf *elf, fk_text path, const char *sysroot, fk_buffer *found)
+{
+    fk_text id = fk_elf_section(elf, ".gnu_debugaltlink").bytes, link = fk_take_until(&id, '\0');
+    if (!link.length)
+        return true;
+    fk_buffer list = {0};
+    fk_text folder = fk_folder_of(path),
+            start = fk_starts_with(link, "/") ? fk_text_of(sysroot) : folder;
+    fk_put_format(&list, "%.*s%.*s%c", FK_SHOW(start), FK_SHOW(link), 0);
+    fk_put_format(&list, "%.*s%.*s%c", FK_SHOW(folder), FK_SHOW(fk_base_name(link)), 0);
+    fk_put_format(&list, "%s" DEBUG_ROOT "/.dwz/%.*s%c", sysroot, FK_SHOW(fk_base_name(link)), 0);
+    fk_put_format(&list, "%s" DEBUG_ROOT "/.build-id/", sysroot);
+    put_split_id(&list, id);
+    fk_put_format(&list, ".debug%c", 0);
+    for (fk_text rest = fk_buffer_text(&list); rest.length && !found->length;) {
+        fk_text candidate = fk_take_until(&rest, '\0');
+        fk_elf *shared = fk_elf_open(candidate.data, &(fk_log){0});
+        if (shared && fk_equal(fk_elf_build_id(shared), id))
+            fk_put(found, candidate);
+        fk_elf_close(shared);
+    }
+    fk_buffer_free(&list);
+    return found->length > 0;
+}
+
 bool fk_is_library_name(fk_text name)
 {
     return fk_ends_with(name, ".so") || fk_contains(name, ".so.") || fk_starts_with(name, "[");

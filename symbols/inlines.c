@@ -20,7 +20,7 @@ typedef struct scope {
 } scope;
 
 struct fk_inlines {
-    Dwarf *dwarf;
+    Dwarf *dwarf, *shared;
     bool wants_lines;
     fk_ranges units;
     fk_map paths; /* of fk_text: a relative path made whole, by libdw's pointer to it */
@@ -42,7 +42,7 @@ static void add_scope(fk_inlines *self, fk_ranges *ranges, Dwarf_Die *die, uint3
         FK_PUSH(self->scopes, (scope){*die, .entry = entry});
 }
 
-fk_inlines *fk_inlines_open(const char *path, bool wants_lines)
+fk_inlines *fk_inlines_open(const char *path, const char *shared_path, bool wants_lines)
 {
     static const char *const parts[] = {"line", "info",     "abbrev", "str",      "str_offsets",
                                         "addr", "line_str", "ranges", "rnglists", NULL};
@@ -52,6 +52,8 @@ fk_inlines *fk_inlines_open(const char *path, bool wants_lines)
 
     fk_inlines *self = fk_alloc_zeroed(1, sizeof *self);
     self->dwarf = dwarf;
+    if (shared_path && (self->shared = fk_dwarf_open(shared_path, parts)))
+        fk_dw->dwarf_setalt(dwarf, self->shared);
     self->wants_lines = wants_lines;
     Dwarf_Die die;
     for (Dwarf_CU *unit = NULL;
@@ -78,6 +80,7 @@ void fk_inlines_close(fk_inlines *inlines)
     fk_map_free(&inlines->paths);
     fk_arena_free(&inlines->texts);
     fk_dwarf_close(inlines->dwarf);
+    fk_dwarf_close(inlines->shared);
     free(inlines);
 }
 
@@ -220,9 +223,9 @@ void fk_inlines_at(fk_inlines *inlines, uint64_t address, fk_calls *calls)
 
 #else
 
-fk_inlines *fk_inlines_open(const char *path, bool wants_lines)
+fk_inlines *fk_inlines_open(const char *path, const char *shared_path, bool wants_lines)
 {
-    (void)path, (void)wants_lines;
+    (void)path, (void)shared_path, (void)wants_lines;
     return NULL;
 }
 

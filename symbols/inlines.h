@@ -17,8 +17,9 @@ typedef FK_ARRAY(fk_call) fk_calls;
 
 typedef struct fk_inlines fk_inlines;
 
-/* NULL if libdw is not there, or cannot read the file. */
-fk_inlines *fk_inlines_open(const char *path, bool wants_lines);
+/* NULL if libdw is not there, or cannot read the file. `shared_path` is that of the file's dwz
+ * part, or NULL. */
+fk_inlines *fk_inlines_open(const char *path, const char *shared_path, bool wants_lines);
 
 /* Takes NULL too. The calls' texts are valid until then. */
 void fk_inlines_close(fk_inlines *inlines);

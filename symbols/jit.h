@@ -1,7 +1,7 @@
 /* The names of code that a process compiled as it ran, from either file that runtimes write. */
 #pragma once
 
-#include "core/text.h"
+#include "symbols/unwind.h"
 
 typedef struct fk_jit_code fk_jit_code;
 
@@ -10,12 +10,22 @@ typedef struct fk_jit_code fk_jit_code;
 /* perf-PID.map: lines of "START SIZE NAME", which have no times. */
 fk_jit_code *fk_read_perf_map(const char *path);
 
+/* Where such a file's first line starts, or 0. The rest is not read. */
+uint64_t fk_first_address_in_perf_map(const char *path);
+
 /* jit-PID.dump, whose times are those of `perf record -k mono`. */
 fk_jit_code *fk_read_jitdump(const char *path);
 
 /* Takes NULL too. */
 void fk_jit_code_free(fk_jit_code *code);
 
-/* The name of what was last put at `address` by `time`, or nothing. It is valid, and the same
- * pointer for the same piece of code, until `code` is freed. */
-fk_text fk_jit_name(const fk_jit_code *code, uint64_t address, uint64_t time);
+typedef struct fk_jit_place {
+    fk_text name;    /* the same pointer for the same piece of code, until `code` is freed */
+    uint64_t offset; /* within a piece that has rules for unwinding; otherwise 0 */
+} fk_jit_place;
+
+/* In what was last put at `address` by `time`. Its name is empty if there is nothing. */
+fk_jit_place fk_jit_place_at(const fk_jit_code *code, uint64_t address, uint64_t time);
+
+/* NULL if there is none. */
+const fk_unwind_rule *fk_jit_unwind_rule(fk_jit_code *code, fk_jit_place place);

@@ -20,7 +20,7 @@ const char *fk_libdw_problem(void);
     X(dwarf_child) X(dwarf_siblingof) X(dwarf_tag) X(dwarf_ranges) \
     X(dwarf_hasattr) X(dwarf_attr) X(dwarf_attr_integrate) X(dwarf_formstring) X(dwarf_formudata) \
     X(dwarf_getsrc_die) X(dwarf_linesrc) X(dwarf_lineno) X(dwarf_getsrcfiles) X(dwarf_filesrc) \
-    X(dwarf_decl_file) X(dwarf_decl_line) \
+    X(dwarf_decl_file) X(dwarf_decl_line) X(dwarf_setalt) \
     X(dwarf_getcfi) X(dwarf_getcfi_elf) X(dwarf_cfi_end) X(dwarf_cfi_addrframe) \
     X(dwarf_frame_info) X(dwarf_frame_cfa) X(dwarf_frame_register)
 // clang-format on

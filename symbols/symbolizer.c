@@ -1,5 +1,6 @@
 #include "symbols/symbolizer.h"
 
+#include "core/map.h"
 #include "core/table.h"
 #include "names/demangle.h"
 #include "symbols/addr2line.h"
@@ -22,7 +23,7 @@ typedef struct fk_module_names {
     fk_buffer debug_path;
     fk_elf_symbols *symbols;
 
-    bool has_sought_dwarf, uses_addr2line;
+    bool has_sought_dwarf, lacks_shared_dwarf, uses_addr2line;
     fk_inlines *inlines;
     fk_addr2line *addr2line;
     fk_buffer answer;
@@ -78,21 +79,24 @@ void fk_symbolizer_free(fk_symbolizer *symbolizer)
     free(symbolizer);
 }
 
-fk_module *fk_symbolizer_module(fk_symbolizer *symbolizer, fk_text path, fk_text build_id)
+fk_module *fk_symbolizer_module(fk_symbolizer *symbolizer, fk_text path, fk_text build_id,
+                                uint64_t identity)
 {
     fk_buffer key = {0};
     fk_put(&key, path);
     fk_put_byte(&key, '\0');
+    fk_put(&key, FK_KEY(identity));
     fk_put(&key, build_id);
     fk_module *module = FK_TABLE_ENTRY(&symbolizer->modules, fk_buffer_text(&key), fk_module);
     fk_buffer_free(&key);
     if (module->symbolizer)
         return module;
 
-    *module = (fk_module){.path = fk_head(fk_table_key(module), path.length),
-                          .build_id = fk_tail(fk_table_key(module), path.length + 1),
-                          .symbolizer = symbolizer,
-                          .names = fk_alloc_zeroed(1, sizeof(module_names))};
+    *module =
+        (fk_module){.path = fk_head(fk_table_key(module), path.length),
+                    .build_id = fk_tail(fk_table_key(module), path.length + 1 + sizeof identity),
+                    .symbolizer = symbolizer,
+                    .names = fk_alloc_zeroed(1, sizeof(module_names))};
     for (size_t i = 0; i < FK_MIN(build_id.length, sizeof module->build_id_in_hex / 2); i++)
         snprintf(module->build_id_in_hex + 2 * i, 3, "%02x", (unsigned char)build_id.data[i]);
     return module;
@@ -161,6 +165,12 @@ static bool try_own_vdso(fk_module *module)
     fk_log log = {0};
     fk_text image = fk_own_vdso();
     return accept(module, image.length ? fk_elf_from_bytes(image, &log) : NULL, &log);
+}
+
+bool fk_module_open_at(fk_module *module, const char *file)
+{
+    module->is_chosen = try_binaries(module);
+    return module->was_tried = module->is_chosen || try_file(module, file, false);
 }
 
 bool fk_module_open(fk_module *module)
@@ -264,8 +274,17 @@ static void seek_dwarf(const fk_module *module, bool wants_lines)
     if (fk_is(module->path, "[vdso]") ||
         (!is_asked_for && !has_dwarf(names->debug ? names->debug : module->elf)))
         return;
-    names->inlines = is_asked_for ? NULL : fk_inlines_open(dwarf_file(module), wants_lines);
-    names->uses_addr2line = !names->inlines;
+    const char *sysroot = module->symbolizer->options->sysroot;
+    fk_buffer shared = {0};
+    names->lacks_shared_dwarf =
+        !is_asked_for &&
+        !fk_find_shared_dwarf(names->debug ? names->debug : module->elf,
+                              fk_text_of(dwarf_file(module)), sysroot ? sysroot : "", &shared);
+    if (!is_asked_for && !names->lacks_shared_dwarf)
+        names->inlines = fk_inlines_open(
+            dwarf_file(module), shared.length ? fk_buffer_string(&shared) : NULL, wants_lines);
+    names->uses_addr2line = !names->inlines && !names->lacks_shared_dwarf;
+    fk_buffer_free(&shared);
 }
 
 bool fk_symbolize(fk_module *module, uint64_t address, unsigned detail, fk_place_in_code *place)
@@ -327,6 +346,11 @@ bool fk_symbolizer_report(const fk_symbolizer *symbolizer, fk_log *log)
 {
     FK_EACH(const fk_module, module, &symbolizer->modules) {
         const char *failure = module->names->addr2line_failure;
+        if (module->names->lacks_shared_dwarf)
+            fk_warn(log,
+                    "%s has no lines or inlined calls, as the file that dwz moved part of its "
+                    "debug information to is missing; give --sysroot",
+                    module->path.data);
         if (failure && symbolizer->options->addr2line)
             return fk_fail(log, "%s", failure);
         if (failure) {

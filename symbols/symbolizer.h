@@ -57,8 +57,14 @@ typedef struct fk_module {
     struct fk_module_names *names;
 } fk_module;
 
-/* Adds it if it is new, but does not look for its file yet. */
-fk_module *fk_symbolizer_module(fk_symbolizer *symbolizer, fk_text path, fk_text build_id);
+/* Adds it if it is new, but does not look for its file yet. `identity` tells apart files that had
+ * the same path, or is 0. */
+fk_module *fk_symbolizer_module(fk_symbolizer *symbolizer, fk_text path, fk_text build_id,
+                                uint64_t identity);
+
+/* In place of the next, for a caller that knows where the file is. A --binary still prevails. On
+ * failure, the module is as it was. */
+bool fk_module_open_at(fk_module *module, const char *file);
 
 /* Looks for the file once: among the --binary files, under the --sysroot or at its own path, and
  * in perf's cache. One whose build id differs is never taken. Returns whether it can be used. */

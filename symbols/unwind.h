@@ -33,6 +33,13 @@ typedef struct fk_unwind_rule fk_unwind_rule;
 /* NULL without libdw. `elf` must outlive the table. `path` is its file, or NULL. */
 fk_unwind_table *fk_unwind_table_open(const fk_elf *elf, const char *path);
 
+/* Adds the .debug_frame of a debug file, if the table has none yet. */
+void fk_unwind_table_add(fk_unwind_table *table, const fk_elf *debug, const char *path);
+
+/* The same as a module's, from a JIT's bare .eh_frame, which is taken to lie at `address`.
+ * `machine` is as ELF numbers it. */
+fk_unwind_table *fk_unwind_table_of_eh_frame(fk_text eh_frame, uint64_t address, unsigned machine);
+
 /* Takes NULL too. Frees its rules. */
 void fk_unwind_table_close(fk_unwind_table *table);
 

@@ -23,10 +23,47 @@ fk_unwind_table *fk_unwind_table_open(const fk_elf *elf, const char *path)
     fk_unwind_table *table = fk_alloc_zeroed(1, sizeof *table);
     table->elf = fk_dw->elf_memory((char *)fk_elf_bytes(elf).data, fk_elf_bytes(elf).length);
     table->eh_frame = fk_dw->dwarf_getcfi_elf(table->elf);
+    fk_unwind_table_add(table, elf, path);
+    return table;
+}
+
+void fk_unwind_table_add(fk_unwind_table *table, const fk_elf *debug, const char *path)
+{
     bool has_debug_frame =
-        fk_elf_section(elf, ".debug_frame").size || fk_elf_section(elf, ".zdebug_frame").size;
-    if (path && has_debug_frame)
+        fk_elf_section(debug, ".debug_frame").size || fk_elf_section(debug, ".zdebug_frame").size;
+    if (path && has_debug_frame && !table->dwarf)
         table->dwarf = fk_dwarf_open(path, (const char *const[]){"frame", NULL});
+}
+
+/* libdw reads only ELF files, so this makes the least of one. */
+fk_unwind_table *fk_unwind_table_of_eh_frame(fk_text eh_frame, uint64_t address, unsigned machine)
+{
+    struct image {
+        Elf64_Ehdr header;
+        Elf64_Shdr sections[3];
+        char names[16];
+    };
+    if (fk_libdw_problem())
+        return NULL;
+    fk_unwind_table *table = fk_alloc_zeroed(1, sizeof *table);
+    struct image *image = fk_arena_alloc(&table->rules, sizeof *image + eh_frame.length);
+    *image = (struct image){
+        {{ELFMAG0, ELFMAG1, ELFMAG2, ELFMAG3, ELFCLASS64, ELFDATA2LSB, EV_CURRENT},
+         ET_DYN,
+         (Elf64_Half)machine,
+         EV_CURRENT,
+         .e_shoff = offsetof(struct image, sections),
+         .e_ehsize = sizeof(Elf64_Ehdr),
+         .e_shentsize = sizeof(Elf64_Shdr),
+         .e_shnum = 3,
+         .e_shstrndx = 1},
+        {[1] = {0, SHT_STRTAB, .sh_offset = offsetof(struct image, names),
+                .sh_size = sizeof image->names},
+         [2] = {1, SHT_PROGBITS, SHF_ALLOC, address, sizeof *image, eh_frame.length}},
+        "\0.eh_frame"};
+    memcpy(image + 1, eh_frame.data, eh_frame.length);
+    table->elf = fk_dw->elf_memory((char *)image, sizeof *image + eh_frame.length);
+    table->eh_frame = fk_dw->dwarf_getcfi_elf(table->elf);
     return table;
 }
 
@@ -34,10 +71,10 @@ void fk_unwind_table_close(fk_unwind_table *table)
 {
     if (!table)
         return;
-    fk_arena_free(&table->rules);
     fk_dw->dwarf_cfi_end(table->eh_frame);
     fk_dwarf_close(table->dwarf);
     fk_dw->elf_end(table->elf);
+    fk_arena_free(&table->rules);
     free(table);
 }
 
@@ -115,6 +152,17 @@ const fk_unwind_rule *fk_unwind_rule_at(fk_unwind_table *table, uint64_t address
 fk_unwind_table *fk_unwind_table_open(const fk_elf *elf, const char *path)
 {
     (void)elf, (void)path;
+    return NULL;
+}
+
+void fk_unwind_table_add(fk_unwind_table *table, const fk_elf *debug, const char *path)
+{
+    (void)table, (void)debug, (void)path;
+}
+
+fk_unwind_table *fk_unwind_table_of_eh_frame(fk_text eh_frame, uint64_t address, unsigned machine)
+{
+    (void)eh_frame, (void)address, (void)machine;
     return NULL;
 }
 

@@ -3,6 +3,7 @@
 #include "cli/console.h"
 #include "cli/flamekit/style.h"
 #include "cli/flamekit/subcommands.h"
+#include "cli/load.h"
 #include "cli/progress.h"
 #include "diff/check/report.h"
 #include "render/svg/render.h"
@@ -127,7 +128,7 @@ static bool load(fk_runs *runs, check_arguments *arguments, fk_log *log)
 
 static bool draw(const fk_verdict *verdict, const cli_arguments *arguments, fk_log *log)
 {
-    fk_output *output = cli_output_open(arguments->output, log);
+    fk_output *output = cli_open_result(arguments, NULL, log);
     if (!output)
         return false;
     fk_render_options options = fk_render_defaults;

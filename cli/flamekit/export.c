@@ -61,7 +61,10 @@ static void set_defaults(cli_arguments *common)
 static int run(cli_arguments *common, fk_log *log)
 {
     export_arguments *arguments = (export_arguments *)common;
-    fk_output *output = check(arguments, log) ? cli_output_open(common->output, log) : NULL;
+    fk_output *output =
+        check(arguments, log)
+            ? cli_open_result(common, fk_writers[arguments->writer - 1].whole_form_of, log)
+            : NULL;
     if (!output)
         return CLI_ERROR;
     const fk_writer *writer = &fk_writers[arguments->writer - 1];

@@ -31,7 +31,7 @@ static bool load(fk_profile *profile, cli_arguments *arguments, fk_log *log)
     if (cli_load(profile, arguments, log) != FK_LOADED)
         return false;
     cli_progress_stop();
-    if (profile->is_differential)
+    if (profile->is_differential && !profile->is_change)
         fk_warn(log, "its lines end in two counts, before and after; the total is of the second");
     fk_drop_locations(profile);
     fk_table_sort(&profile->counters);
@@ -47,7 +47,7 @@ static int run(cli_arguments *common, fk_log *log)
 {
     const info_arguments *arguments = (info_arguments *)common;
     fk_output *output =
-        cli_check_style(&arguments->style, log) ? cli_output_open(common->output, log) : NULL;
+        cli_check_style(&arguments->style, log) ? cli_open_result(common, NULL, log) : NULL;
     if (!output)
         return CLI_ERROR;
     fk_profile *profile = fk_profile_new();

@@ -3,6 +3,7 @@
 #include "cli/flamekit/subcommands.h"
 #include "cli/progress.h"
 #include "cli/record/session.h"
+#include "core/io/replace.h"
 #include "profile/edit.h"
 #include "render/report/amount.h"
 #include "render/report/top.h"
@@ -65,8 +66,14 @@ static bool check(const record_arguments *arguments, fk_log *log)
     if (!plan->frequency || !plan->stack_size || plan->stack_size > LARGEST_STACK)
         return fk_fail(log, "--frequency must be above 0, and --stack-size from 1 to 65528");
     if (plan->path && (fk_is(fk_text_of(plan->path), "-") ||
-                       fk_is(fk_text_of(plan->path), arguments->common.output)))
+                       fk_is_same_file(plan->path, arguments->common.output)))
         return fk_fail(log, "--keep needs a file of its own");
+    const char *program = plan->pid ? "" : arguments->common.paths.items[0];
+    if (fk_has_byte(fk_text_of(program), '/') &&
+        (fk_is_same_file(program, arguments->common.output) ||
+         (plan->path && fk_is_same_file(program, plan->path))))
+        return fk_fail(log, "%s: that would replace the program; give -o or --keep another name",
+                       program);
     if (cli_is_terminal(arguments->common.output))
         return fk_fail(log, "the result is an SVG, which a terminal cannot show; give -o a file");
     return fk_check_render_options(&arguments->render, log);

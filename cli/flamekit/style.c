@@ -3,7 +3,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { USUAL_ROWS = 20 };
+/* With a heading, a warning and the prompts, that many fit a terminal of 24 lines. */
+enum { USUAL_ROWS = 15 };
 
 #define FIELD(name) offsetof(cli_style, name)
 

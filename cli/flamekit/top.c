@@ -35,7 +35,7 @@ static const fk_option options[] = {
     {"tree", FK_FLAG, FIELD(top.is_tree), NULL,
      "show the heavy paths: all of them, or those of --callers or --callees"},
     {"top", FK_INTEGER, FIELD(rows), "N",
-     "how many functions to list (default: 20, or all in JSON; 0 for all)", 0, 'n'},
+     "how many functions to list (default: 15, or all in JSON; 0 for all)", 0, 'n'},
     {"sort", FK_CHOICE, FIELD(top.sort), "self|total", "the order of the list (default: self)"},
     {"min-share", FK_POSITIVE, FIELD(top.min_share), "PERCENT",
      "leave smaller branches out of a tree (default: 2)"},
@@ -167,12 +167,15 @@ static void set_defaults(cli_arguments *common)
 static int run(cli_arguments *common, fk_log *log)
 {
     top_arguments *arguments = (top_arguments *)common;
-    fk_output *output = check(arguments, log) ? cli_output_open(common->output, log) : NULL;
+    fk_output *output = check(arguments, log) ? cli_open_result(common, NULL, log) : NULL;
     if (!output)
         return CLI_ERROR;
 
     bool wants_lines = arguments->lists_lines || arguments->source;
-    common->load.request.detail = wants_lines ? FK_DETAIL_LINES : FK_DETAIL_LABELS;
+    common->load.request.detail = wants_lines              ? FK_DETAIL_LINES
+                                  : arguments->top.is_tree ? FK_DETAIL_FILES
+                                                           : FK_DETAIL_LABELS;
+    arguments->top.own_code_rules = &common->load.shape.own_code_rules;
     arguments->top.rows = cli_rows(&arguments->style, arguments->rows);
     fk_profile *profile = fk_profile_new();
     fk_report report = cli_report(&arguments->style, output);

@@ -40,8 +40,9 @@ typedef struct chrome_reader {
     fk_json json;
     trace_open_counts open_counts;
     trace_repairs repairs;
-    uint64_t spans, untimed, gaps;
+    uint64_t spans, untimed, gaps, async_spans, endless;
     bool has_samples, has_time;
+    bool has_sampled_time, has_untimed_samples;
 } chrome_reader;
 
 static fk_name frame_name(fk_reader *reader, const char *prefix, fk_text text)
@@ -82,6 +83,7 @@ static void add_mark(chrome_reader *self, const trace_event *event)
     /* clang sums up each kind of span again, on threads of its own. */
     bool is_summary =
         event->phase == 'X' && event->has_average && fk_starts_with(event->name, "Total ");
+    self->endless += event->phase == 'X' && !event->has_duration;
     if (is_summary || (event->phase == 'X' && !event->has_duration))
         return;
     if (!event->has_time) {
@@ -141,8 +143,8 @@ static void add_profile(chrome_reader *self, const trace_event *event)
 static void add_sample(chrome_reader *self, const trace_event *event)
 {
     thread *owner = thread_of(self, event);
-    FK_PUSH(owner->samples, fk_trace_sample(&self->frames, event));
-    self->has_samples = true;
+    FK_PUSH(owner->samples, fk_trace_sample(&self->frames, &self->reader->stacks, event));
+    self->has_samples = self->has_untimed_samples = true;
 }
 
 static void add_label(chrome_reader *self, const trace_event *event)
@@ -168,7 +170,10 @@ static void on_event(void *context, const trace_event *event)
         add_label(self, event);
     else if ((event->phase == 'b' || event->phase == 'e') && fk_is(event->category, "Source"))
         add_source_mark(self, event);
-    else if (event->phase == 'P' && event->frame.length)
+    else if (event->phase == 'b' || event->phase == 'S')
+        self->async_spans++;
+    else if (event->phase == 'P' && (event->frame.length || event->stack.length ||
+                                     !(event->profile || fk_starts_with(event->name, "Profile"))))
         add_sample(self, event);
     else if (event->profile)
         add_profile(self, event);
@@ -192,6 +197,8 @@ static void enter_thread(fk_builder *stacks, const thread *owner)
 static const fk_metric_info self_time = {
     .name = "time", .measure = "microseconds", .unit = FK_MICROSECONDS, .is_span = true};
 
+static const fk_metric_info sampled_time = V8_TIME_METRIC("sampled-time");
+
 static void fold_spans(chrome_reader *self, thread *owner)
 {
     fk_reader *reader = self->reader;
@@ -210,7 +217,7 @@ static bool choose_samples(chrome_reader *self)
     if (!self->has_samples || fk_has_failed(self->reader))
         return false;
     stacks->metric = fk_add_metric(stacks, &fk_samples_metric);
-    return fk_wants_metric(stacks, &fk_samples_metric) ||
+    return fk_wants_metric(stacks, &fk_samples_metric) || fk_wants_metric(stacks, &sampled_time) ||
            (!stacks->request->metric && !self->has_time);
 }
 
@@ -234,9 +241,13 @@ static void fold_samples(chrome_reader *self)
     fk_call_table_free(&calls);
     FK_EACH(sampled, next, &self->profiles) {
         calls = blank;
+        bool is_timed = fk_v8_is_timed(&next->profile);
+        size_t time_metric = is_timed ? fk_add_metric(&reader->stacks, &sampled_time) : FK_NOWHERE;
+        self->has_sampled_time |= is_timed;
+        self->has_untimed_samples |= !is_timed && next->profile.samples.count > 1;
         if (is_wanted) {
             enter_thread(&reader->stacks, next->owner);
-            fk_v8_fold(&next->profile, &calls);
+            fk_v8_fold(&next->profile, &calls, time_metric);
         }
         fk_call_table_free(&calls);
         fk_v8_free(&next->profile);
@@ -297,6 +308,15 @@ static void report(const chrome_reader *self)
                        self->gaps, fk_plural(self->gaps));
     if (self->state->counters)
         return;
+    if (self->async_spans)
+        fk_diagnose(reader,
+                    (fk_diagnostic){FK_LEFT_OUT, .is_minor = self->spans || self->has_samples},
+                    "left out %" PRIu64 " async span%s, as those are no thread's time",
+                    self->async_spans, fk_plural(self->async_spans));
+    if (self->endless)
+        fk_diagnose(reader, (fk_diagnostic){FK_LEFT_OUT, .is_minor = true},
+                    "left out %" PRIu64 " X event%s without a dur", self->endless,
+                    fk_plural(self->endless));
     if (self->spans || self->has_samples)
         fk_warn_of_no_counts(reader);
     else if (reader->records && !self->untimed)
@@ -314,10 +334,14 @@ static void read_chrome(fk_reader *reader)
     fk_trace_read_json(reader, &self.json,
                        &(trace_listener){on_event, on_stack_frames, on_end_run, &self});
     free(self.open_counts.items);
+    fk_trace_settle_counter_names(&stacks->profile->counters, sizeof(fk_counter));
+    fk_trace_settle_maxima(&((chrome_state *)reader->file_state)->maxima);
     if (fk_has_failed(reader))
         return;
+    const fk_metric_info *of_samples =
+        self.has_sampled_time && !self.has_untimed_samples ? &sampled_time : &fk_samples_metric;
     size_t chosen =
-        fk_add_metric(stacks, self.has_samples && !self.has_time ? &fk_samples_metric : &self_time);
+        fk_add_metric(stacks, self.has_samples && !self.has_time ? of_samples : &self_time);
     stacks->profile->metrics.items[chosen].info.is_default = true;
     report(&self);
 }

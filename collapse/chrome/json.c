@@ -4,7 +4,17 @@
  * followed by the '[' of another run. To yajl, that '[' just opens a list within the list. */
 #include "collapse/chrome/trace.h"
 
-typedef enum text_field { NAME, CATEGORY, PID, TID, ID, FRAME, LABEL, TEXT_COUNT } text_field;
+typedef enum text_field {
+    NAME,
+    CATEGORY,
+    PID,
+    TID,
+    ID,
+    FRAME,
+    STACK,
+    LABEL,
+    TEXT_COUNT
+} text_field;
 
 typedef struct parser {
     fk_reader *reader;
@@ -117,7 +127,13 @@ static void read_member(parser *self, fk_text key)
     } else if (fk_is(key, "dur")) {
         event->has_duration = parse_time(fk_json_text(json), &event->duration);
     } else if (fk_is(key, "weight")) {
+        event->byte = fk_json_position(json);
         event->weight = fk_json_number(json, FK_ONE);
+    } else if (fk_is(key, "stack")) {
+        FK_EACH_ITEM(i, json) {
+            fk_put(&self->texts[STACK], fk_json_text(json));
+            fk_put_byte(&self->texts[STACK], '\0');
+        }
     } else if (fk_is(key, "args")) {
         FK_EACH_MEMBER(argument, json)
             read_argument(self, argument);
@@ -138,6 +154,7 @@ static void give_event(parser *self)
     event->tid = text_or(&self->texts[TID], "0");
     event->id = fk_buffer_text(&self->texts[ID]);
     event->frame = fk_buffer_text(&self->texts[FRAME]);
+    event->stack = fk_buffer_text(&self->texts[STACK]);
     event->label = fk_buffer_text(&self->texts[LABEL]);
     if (event->phase == 'C')
         collect_counters(self);

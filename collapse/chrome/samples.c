@@ -1,5 +1,6 @@
 /* Samples that name their stack by a key in "stackFrames", as those of Hermes do. */
 #include "collapse/chrome/trace.h"
+#include "collapse/runtime.h"
 
 typedef struct trace_frame {
     fk_name key, parent; /* among the keys; the second may be FK_NO_NAME */
@@ -32,10 +33,26 @@ void fk_trace_read_frames(trace_frames *frames, fk_reader *reader, fk_json *json
     }
 }
 
-trace_sample fk_trace_sample(trace_frames *frames, const trace_event *event)
+/* An event without a stack of either kind has its name for one. */
+static fk_node_id own_stack(fk_builder *stacks, const trace_event *event)
 {
-    return (trace_sample){event->weight, event->has_time ? event->time : FK_NO_TIME,
-                          key_of(frames, event->frame)};
+    for (fk_text rest = event->stack.length ? event->stack : event->name; rest.length;) {
+        fk_text name = fk_take_until(&rest, '\0');
+        fk_push_name(stacks, fk_text_frame(stacks, name.length ? name : FK_TEXT("(anonymous)")));
+    }
+    fk_reverse_from(&stacks->frames, 0);
+    return fk_or_no_stack(stacks, fk_take_frames(stacks, FK_ROOT));
+}
+
+trace_sample fk_trace_sample(trace_frames *frames, fk_builder *stacks, const trace_event *event)
+{
+    trace_sample sample = {event->weight, event->has_time ? event->time : FK_NO_TIME, FK_NO_NAME,
+                           .byte = event->byte};
+    if (event->frame.length)
+        sample.key = key_of(frames, event->frame);
+    else
+        sample.node = own_stack(stacks, event);
+    return sample;
 }
 
 void fk_trace_link_frames(trace_frames *frames, fk_call_table *calls)
@@ -55,12 +72,13 @@ void fk_trace_link_frames(trace_frames *frames, fk_call_table *calls)
 void fk_trace_fold_samples(fk_call_table *calls, const trace_sample *samples, size_t count)
 {
     for (const trace_sample *sample = samples; sample < samples + count; sample++) {
-        uint32_t row = fk_call_with_id(calls, sample->key, 0);
+        fk_node_id node = sample->key == FK_NO_NAME
+                              ? sample->node
+                              : fk_call_node(calls, fk_call_with_id(calls, sample->key, 0));
         fk_set_time(calls->builder, sample->time);
         if (sample->weight < 0)
-            fk_json_fail_at(calls->json, calls->rows.items[row].byte,
-                            "a sample of this frame has a negative weight");
+            fk_json_fail_at(calls->json, sample->byte, "a sample has a negative weight");
         else if (sample->weight)
-            fk_add_count(calls->builder, fk_call_node(calls, row), sample->weight);
+            fk_add_count(calls->builder, node, sample->weight);
     }
 }

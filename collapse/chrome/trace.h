@@ -18,7 +18,9 @@ typedef struct trace_event {
 
     /* Of a sample, whose phase is 'P' even if it comes from the list "samples". */
     fk_text frame; /* its key in "stackFrames" */
+    fk_text stack; /* or its own frames, root first, each followed by a NUL */
     fk_count weight;
+    uint64_t byte; /* where the weight is in the file */
 
     /* From `args`. */
     fk_text label; /* its "name" */
@@ -61,11 +63,13 @@ typedef struct trace_frames {
 typedef struct trace_sample {
     fk_count weight;
     int64_t time;
-    fk_name key; /* among the frames' */
+    fk_name key; /* among the frames'; or FK_NO_NAME if it has its node already */
+    fk_node_id node;
+    uint64_t byte;
 } trace_sample;
 
 void fk_trace_read_frames(trace_frames *frames, fk_reader *reader, fk_json *json);
-trace_sample fk_trace_sample(trace_frames *frames, const trace_event *event);
+trace_sample fk_trace_sample(trace_frames *frames, fk_builder *stacks, const trace_event *event);
 
 /* Makes the frames the rows of `calls`, and leaves none. */
 void fk_trace_link_frames(trace_frames *frames, fk_call_table *calls);
@@ -74,6 +78,12 @@ void fk_trace_fold_samples(fk_call_table *calls, const trace_sample *samples, si
 
 /* counters.c. `maxima` gathers what the table shows, or is NULL. */
 void fk_trace_add_counters(fk_reader *reader, const trace_event *event, fk_table *maxima);
+
+/* For the end of a file: leaves a counter's process in its name only where several have one of that
+ * name. The table's values are of `size` bytes. */
+void fk_trace_settle_counter_names(fk_table *counters, size_t size);
+void fk_trace_settle_maxima(fk_table *maxima);
+
 void fk_trace_merge_counters(fk_table *maxima, const fk_table *later);
 void fk_trace_tabulate_counters(fk_table *maxima, fk_buffer *table);
 

@@ -16,6 +16,9 @@ typedef struct ff_inlined {
 typedef struct ff_symbol {
     int64_t name;
     size_t first_call, calls; /* innermost first */
+    /* One entry serves all of a function's addresses, but its calls and lines are those of the
+     * lowest alone, which samply looked up first. */
+    uint64_t lowest_address;
 } ff_symbol;
 
 typedef struct known_address {
@@ -50,7 +53,7 @@ static void read_call(ff_sidecar *self, fk_json *json)
 
 static void read_symbol(ff_sidecar *self, fk_json *json)
 {
-    ff_symbol symbol = {-1, self->calls.count};
+    ff_symbol symbol = {-1, self->calls.count, .lowest_address = UINT64_MAX};
     FK_EACH_MEMBER(key, json) {
         if (fk_is(key, "symbol"))
             symbol.name = fk_json_integer(json, -1);
@@ -88,8 +91,12 @@ static void read_library(ff_sidecar *self, fk_json *json, fk_buffer *scratch)
     }
     for (size_t i = 0; i < addresses.count; i++) {
         known_address known = addresses.items[i];
-        if (known.symbol >= self->symbols.count - first)
+        if (known.symbol >= self->symbols.count - first) {
             fk_json_fail(json, "an address has a symbol that its library lacks");
+            break;
+        }
+        ff_symbol *symbol = &self->symbols.items[first + known.symbol];
+        symbol->lowest_address = FK_MIN(symbol->lowest_address, known.address);
         *FK_MAP_ENTRY(&self->symbols_by_address, key_for(scratch, debug_id, known.address),
                       size_t) = first + known.symbol;
     }
@@ -161,14 +168,16 @@ bool fk_firefox_push_saved(const ff_sidecar *self, fk_reader *reader, const ff_l
     if (!number)
         return false;
     ff_symbol symbol = self->symbols.items[*number];
-    for (size_t i = 0; i < FK_MAX(symbol.calls, 1); i++) {
+    bool is_exact = address == symbol.lowest_address;
+    size_t count = FK_MAX(symbol.calls, 1);
+    for (size_t i = is_exact ? 0 : count - 1; i < count; i++) {
         ff_inlined call =
             symbol.calls ? self->calls.items[symbol.first_call + i] : (ff_inlined){-1, -1};
         bool is_inlined = i + 1 < symbol.calls;
         fk_text name = string_at(self, is_inlined ? call.function : symbol.name);
         fk_push_function(
             reader, (fk_location){{fk_without_arguments(name), name, string_at(self, call.file)},
-                                  (uint32_t)call.line,
+                                  is_exact ? (uint32_t)call.line : 0,
                                   is_inlined ? FK_INLINED : 0,
                                   library->path});
     }

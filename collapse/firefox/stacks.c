@@ -143,16 +143,23 @@ static fk_text without_source(fk_text location)
     return has_source ? rest : location;
 }
 
-static void push_raw_frame(ff_stacks *self, size_t frame)
+/* A caller's address is the one after its call, and a leaf's that of the instruction itself. */
+static void push_raw_frame(ff_stacks *self, size_t frame, bool is_leaf)
 {
     fk_text location = string_at(self, FF_FRAMES, FF_LOCATION, frame);
     uint64_t address;
     const ff_library *library =
         is_address(location, &address) ? library_at(self->shared, address) : NULL;
-    if (library) /* most are return addresses, which follow the call */
-        push_address(self, library, address - library->start + library->offset - 1);
+    if (library)
+        push_address(self, library, address - library->start + library->offset - !is_leaf);
     else
         fk_push_function(self->namer->reader, (fk_location){{without_source(location)}});
+}
+
+/* In the raw format, each frame and each stack is there twice: as a caller, and then as a leaf. */
+static bool is_raw(const ff_stacks *self)
+{
+    return fk_firefox_has(table_of(self, FF_FRAMES), FF_LOCATION);
 }
 
 static void push_frames(void *context, uint32_t frame)
@@ -165,8 +172,9 @@ static void push_frames(void *context, uint32_t frame)
             fk_push_name(builder, self->names.items[known->first + i]);
         return;
     }
-    if (fk_firefox_has(table_of(self, FF_FRAMES), FF_LOCATION))
-        push_raw_frame(self, frame);
+    size_t count = table_of(self, FF_FRAMES)->rows;
+    if (is_raw(self))
+        push_raw_frame(self, frame % count, frame >= count);
     else
         push_processed_frame(self, frame);
     *known = (named_frame){self->names.count, (uint32_t)builder->frames.count, true};
@@ -188,7 +196,7 @@ void fk_firefox_stacks_start(ff_stacks *self)
 {
     const ff_table *stacks = table_of(self, FF_STACKS), *frames = table_of(self, FF_FRAMES);
     self->calls = (fk_call_table){&self->namer->reader->stacks, self->json, push_frames, self};
-    self->frames = fk_alloc_zeroed(frames->rows, sizeof *self->frames);
+    self->frames = fk_alloc_zeroed(frames->rows << is_raw(self), sizeof *self->frames);
     if (frames->rows && !fk_firefox_has(frames, FF_FUNCTION) &&
         !fk_firefox_has(frames, FF_LOCATION))
         fk_json_fail_at(self->json, frames->byte, "the frames have no functions");
@@ -197,6 +205,10 @@ void fk_firefox_stacks_start(ff_stacks *self)
         if (frame == FK_NOWHERE)
             fk_json_fail_at(self->json, stacks->byte, "stack %zu has no frame", row);
         fk_add_call(&self->calls, (uint32_t)frame, caller_of(self, stacks, row), stacks->byte);
+    }
+    for (size_t row = 0; is_raw(self) && row < stacks->rows && !self->json->status; row++) {
+        fk_call_row call = self->calls.rows.items[row];
+        fk_add_call(&self->calls, call.frame + (uint32_t)frames->rows, call.caller, call.byte);
     }
 }
 
@@ -209,6 +221,9 @@ void fk_firefox_stacks_free(ff_stacks *self)
 
 fk_node_id fk_firefox_node(ff_stacks *self, const ff_table *samples, size_t row)
 {
-    size_t stack = index_at(self, samples, FF_STACK, row, self->calls.rows.count, "stack");
+    size_t count = self->calls.rows.count >> is_raw(self);
+    size_t stack = index_at(self, samples, FF_STACK, row, count, "stack");
+    if (is_raw(self) && stack != FK_NOWHERE)
+        stack += count;
     return fk_call_node(&self->calls, (uint32_t)stack);
 }

@@ -27,7 +27,7 @@ bool fk_jemalloc_add_mapping(je_memory_map *map, fk_text line)
 
     bool is_deleted = fk_drop_suffix(&path, " (deleted)");
     mapped_file *file = added.owner = FK_TABLE_ENTRY(&map->files, path, mapped_file);
-    file->module = fk_symbolizer_module(map->symbolizer, path, FK_TEXT(""));
+    file->module = fk_symbolizer_module(map->symbolizer, path, FK_TEXT(""), 0);
     file->is_deleted = is_deleted;
     file->code_end = FK_MAX(file->code_end, fk_file_offset(&added, added.end));
     if (!map->has_program && !fk_is_library_name(fk_base_name(path)))

@@ -5,7 +5,6 @@
 #include "collapse/jfr/chunk.h"
 
 #include "collapse/jfr/metadata.h"
-#include "collapse/jfr/values.h"
 
 enum { HEADER_SIZE = 68 };
 enum { METADATA_EVENT, CONSTANTS_EVENT };
@@ -25,6 +24,21 @@ bool fk_jfr_take_event(fk_text *events, jfr_event *event)
         return false;
     event->fields = fk_tail(fk_take(events, size), start);
     return true;
+}
+
+bool fk_jfr_find_event(const jfr_chunk *chunk, fk_text *events, const jfr_type *type,
+                       jfr_record *found)
+{
+    for (jfr_event event; type && type->events && fk_jfr_take_event(events, &event);) {
+        if (fk_jfr_type(chunk, event.type_id) != type)
+            continue;
+        fk_cursor at = {event.fields};
+        *found = (jfr_record){0};
+        fk_jfr_take_value(&at, type, found);
+        if (!at.has_overrun)
+            return true;
+    }
+    return false;
 }
 
 /* The unused bytes, after reading on until there are `size` of them or the file ends. */
@@ -51,7 +65,7 @@ static uint64_t read_header(jfr_chunk *chunk)
     unsigned major = fk_take_u16(&at), minor = fk_take_u16(&at);
     uint64_t size = fk_take_u64(&at), constants = fk_take_u64(&at), metadata = fk_take_u64(&at);
     chunk->start_nanoseconds = (int64_t)fk_take_u64(&at);
-    fk_take_u64(&at); /* its duration */
+    chunk->nanoseconds = (int64_t)fk_take_u64(&at);
     chunk->start_ticks = (int64_t)fk_take_u64(&at);
     chunk->ticks_per_second = (int64_t)fk_take_u64(&at);
     bool is_being_written = fk_take_u8(&at) != 0;
@@ -141,6 +155,8 @@ bool fk_jfr_next_chunk(fk_reader *reader, jfr_source *source, jfr_chunk *chunk)
         return false;
     chunk->bytes = peek(reader, source, size);
     chunk->is_finished = chunk->bytes.length == size;
+    chunk->starts_recording = source->time != (uint64_t)chunk->start_nanoseconds;
+    source->time = (uint64_t)chunk->start_nanoseconds + (uint64_t)chunk->nanoseconds;
 
     fk_text metadata = {0};
     size_t length = find_events(chunk, &metadata);

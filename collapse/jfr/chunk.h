@@ -1,7 +1,7 @@
 /* Reads a file a chunk at a time, and a chunk an event at a time. */
 #pragma once
 
-#include "collapse/jfr/types.h"
+#include "collapse/jfr/values.h"
 
 #define JFR_MAGIC FK_TEXT("FLR\0")
 
@@ -10,6 +10,7 @@ typedef struct jfr_source {
     fk_buffer bytes;
     size_t used;
     uint64_t position; /* of the first unused byte */
+    uint64_t time;     /* at which the last chunk ended */
 } jfr_source;
 
 /* False at the end of the file, and on failure. Otherwise the chunk is valid until the next call,
@@ -27,3 +28,7 @@ fk_text fk_jfr_events(const jfr_chunk *chunk);
 
 /* False, leaving `events` as they are, unless they start with a whole event. */
 bool fk_jfr_take_event(fk_text *events, jfr_event *event);
+
+/* Takes events up to and including the next of `type`, which may be NULL, and decodes that. */
+bool fk_jfr_find_event(const jfr_chunk *chunk, fk_text *events, const jfr_type *type,
+                       jfr_record *found);

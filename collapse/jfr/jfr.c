@@ -1,21 +1,24 @@
 /* Java Flight Recorder files, from the JDK or async-profiler. */
 #include "collapse/format.h"
-#include "collapse/jfr/events.h"
+#include "collapse/jfr/first_weights.h"
 #include "collapse/jfr/leaks.h"
 #include "collapse/jfr/tiers.h"
 #include "collapse/runtime.h"
 
 #include <inttypes.h>
+#include <limits.h>
 
 /* How many events wait to be counted together. */
 enum { MAX_PENDING = 1 << 18 };
 
+#define NO_METRIC UINT32_MAX
+
 typedef struct jfr_reader {
     fk_reader *reader;
     fk_builder *builder;
-    bool is_asked_for[JFR_METRIC_COUNT], has_metric[JFR_METRIC_COUNT];
-    size_t numbers[JFR_METRIC_COUNT]; /* the builder's */
-    jfr_metric first;                 /* that has had events so far */
+    jfr_metrics metrics;
+    uint32_t best; /* the metric of the least rank that has had events so far, or NO_METRIC */
+    jfr_first_weights first_weights;
     jfr_heap heap;
     fk_batch batch;
     jfr_tallies tallies;
@@ -25,6 +28,7 @@ typedef struct jfr_reader {
     uint64_t stackless; /* events whose stack trace is not in their chunk */
     uint64_t left_out;  /* the same in a chunk that was not finished */
     uint64_t lost_samples, lost_buffers;
+    uint64_t java_samples, native_samples, busy_native_samples;
 
     /* Of the current chunk. */
     jfr_chunk chunk;
@@ -32,18 +36,27 @@ typedef struct jfr_reader {
     FK_ARRAY(jfr_counted) pending;
 } jfr_reader;
 
-static void note_metric(jfr_reader *self, jfr_metric metric)
+static jfr_metric *metric_at(const jfr_reader *self, uint32_t metric)
 {
-    if (!self->has_metric[metric])
-        self->numbers[metric] = fk_add_metric(self->builder, &fk_jfr_metrics[metric]);
-    self->has_metric[metric] = true;
-    self->first = FK_MIN(self->first, metric);
+    return &self->metrics.list.items[metric];
+}
+
+static void note_metric(jfr_reader *self, uint32_t metric)
+{
+    jfr_metric *noted = metric_at(self, metric);
+    if (noted->has_events)
+        return;
+    noted->number = fk_add_metric(self->builder, &noted->info);
+    noted->has_events = true;
+    if (self->best == NO_METRIC || noted->info.rank < metric_at(self, self->best)->info.rank)
+        self->best = metric;
 }
 
 /* The default is known only at the end, so whichever leads at the time is counted. */
-static bool wants(const jfr_reader *self, jfr_metric metric)
+static bool wants(const jfr_reader *self, uint32_t metric)
 {
-    return self->is_asked_for[metric] || (!self->builder->request->metric && metric <= self->first);
+    return metric_at(self, metric)->is_asked_for ||
+           (!self->builder->request->metric && metric == self->best);
 }
 
 static fk_node_id known_node(const jfr_counted *event)
@@ -94,7 +107,7 @@ static void count_pending(jfr_reader *self)
         }
         builder->thread = event->thread;
         builder->time = event->time;
-        builder->metric = self->numbers[event->metric];
+        builder->metric = metric_at(self, event->metric)->number;
         bool is_free = event->metric == JFR_MALLOC_LEAKED;
         fk_node_id node = is_free ? FK_ROOT : node_of(self, event);
         if ((is_free || (node && event->metric == JFR_MALLOC)) && wants(self, JFR_MALLOC_LEAKED))
@@ -108,10 +121,10 @@ static void count_pending(jfr_reader *self)
 }
 
 /* Events of every metric say how long the recording is. */
-static int64_t note_time(jfr_reader *self, jfr_metric metric, const jfr_record *event,
+static int64_t note_time(jfr_reader *self, uint32_t metric, const jfr_record *event,
                          uint64_t weight)
 {
-    const fk_metric_info *info = &fk_jfr_metrics[metric];
+    const fk_metric_info *info = &metric_at(self, metric)->info;
     bool is_of_heap = metric == JFR_MALLOC || metric == JFR_MALLOC_LEAKED;
     bool is_wanted = fk_wants_times(self->builder) || self->builder->profile->is_timeline;
     if (!is_of_heap && (fk_is_level(info) || !is_wanted))
@@ -124,10 +137,25 @@ static int64_t note_time(jfr_reader *self, jfr_metric metric, const jfr_record *
     return time;
 }
 
+/* The JDK samples a thread in native code whether it runs or waits, so only a name can tell. */
+static void tally_sample(jfr_reader *self, uint32_t metric, const jfr_record *event)
+{
+    static const char *const waits[] = {"wait",   "Wait",    "poll",   "Poll",  "accept",
+                                        "Accept", "read",    "Read",   "recv",  "receive",
+                                        "select", "connect", "kevent", "sleep", NULL};
+    self->java_samples += metric == JFR_CPU;
+    self->native_samples += metric == JFR_NATIVE;
+    if (metric == JFR_NATIVE && !fk_any(fk_contains, fk_jfr_leaf_name(&self->stacks, event), waits))
+        self->busy_native_samples++;
+}
+
 static void note_event(jfr_reader *self, const jfr_kind *kind, const jfr_record *event,
                        uint64_t weight)
 {
-    jfr_metric metric = fk_jfr_metric_of(&self->chunk, kind, event);
+    uint32_t metric = fk_jfr_metric_of(&self->chunk, kind, event);
+    tally_sample(self, metric, event);
+    if (kind->weight == JFR_WEIGHT && !self->reader->compat)
+        weight = fk_jfr_weight_within(&self->first_weights, event);
     bool is_free = metric == JFR_MALLOC_LEAKED;
     if (!is_free)
         note_metric(self, metric);
@@ -145,7 +173,10 @@ static void note_event(jfr_reader *self, const jfr_kind *kind, const jfr_record 
                            .metric = metric};
     if (!is_free) {
         counted.trace = event->of[JFR_STACK];
-        counted.class = fk_jfr_class_name(&self->stacks, event, mark);
+        /* The JDK's stack for a traced method ends in its caller. */
+        bool is_trace = metric >= JFR_KNOWN_METRICS && strcmp(kind->name, "jdk.MethodTrace") == 0;
+        counted.class = is_trace ? fk_jfr_method_name(&self->stacks, event)
+                                 : fk_jfr_class_name(&self->stacks, event, mark);
         counted.thread = fk_wants_threads(self->builder)
                              ? fk_jfr_thread(&self->stacks, event->of[JFR_THREAD])
                              : NULL;
@@ -172,7 +203,7 @@ static void read_event(jfr_reader *self, const jfr_type *type, const jfr_kind *k
 static void read_events(jfr_reader *self)
 {
     const jfr_chunk *chunk = &self->chunk;
-    const jfr_kind **kinds = fk_jfr_kinds(chunk);
+    jfr_kind *kinds = fk_jfr_kinds(chunk, &self->metrics);
     const jfr_type *losses = fk_jfr_type_named(chunk, "jdk.CPUTimeSamplesLost");
     const jfr_type *overflows = fk_jfr_type_named(chunk, "jdk.DataLoss");
     self->lost_buffers += overflows ? overflows->events : 0;
@@ -180,9 +211,9 @@ static void read_events(jfr_reader *self)
     fk_text rest = fk_jfr_events(chunk);
     for (jfr_event event; !fk_has_failed(self->reader) && fk_jfr_take_event(&rest, &event);) {
         const jfr_type *type = fk_jfr_type(chunk, event.type_id);
-        const jfr_kind *kind = type ? kinds[type - chunk->types.items] : NULL;
-        if (kind || (type && type == losses))
-            read_event(self, type, kind, event.fields);
+        const jfr_kind *kind = type ? &kinds[type - chunk->types.items] : NULL;
+        if (kind && (kind->name || type == losses))
+            read_event(self, type, type == losses ? NULL : kind, event.fields);
     }
     free(kinds);
 }
@@ -195,6 +226,7 @@ static void read_chunk(jfr_reader *self)
     }
     self->stacks = (jfr_stacks){&self->chunk, self->builder, &self->batch};
     fk_jfr_stacks_start(&self->stacks);
+    fk_jfr_find_first_weights(&self->first_weights, &self->chunk);
     read_events(self);
     count_pending(self);
     fk_jfr_tally_chunk(&self->tallies, &self->stacks);
@@ -205,7 +237,7 @@ static void read_chunk(jfr_reader *self)
 static void report_cut(const jfr_reader *self)
 {
     fk_reader *reader = self->reader;
-    if (!self->builder->added && (self->left_out || self->first == JFR_METRIC_COUNT)) {
+    if (!self->builder->added && (self->left_out || self->best == NO_METRIC)) {
         fk_reader_fail_at(reader, self->cut_at,
                           "the Flight Recorder file is cut short, before any stack was saved");
         return;
@@ -219,17 +251,58 @@ static void report_cut(const jfr_reader *self)
                    self->cut_at, fk_buffer_string(loss));
 }
 
+/* The chunks of one recording may come as files, and need not each have every kind of event. */
+static void add_absent_metric(const jfr_reader *self)
+{
+    const char *asked = self->builder->request->metric;
+    fk_metric_info info = {.rank = UINT_MAX, .is_absent = true};
+    FK_SET_FIELD(info.name, fk_text_of(asked ? asked : "cpu"));
+    for (size_t i = 0; i < self->metrics.list.count; i++) {
+        const jfr_metric *metric = &self->metrics.list.items[i];
+        if (metric->has_events &&
+            (!asked || fk_asks_for_metric(self->builder->request, metric->info.name)))
+            return;
+    }
+    fk_add_metric(self->builder, &info);
+}
+
+static void report_native_samples(const jfr_reader *self)
+{
+    uint64_t all = self->java_samples + self->native_samples;
+    const char *asked = self->builder->request->metric;
+    if (!self->java_samples || self->native_samples <= self->java_samples ||
+        (asked && !fk_asks_for_metric(self->builder->request, "cpu")))
+        return;
+    unsigned share = (unsigned)(100 * self->native_samples / all);
+    if (self->busy_native_samples > self->java_samples)
+        fk_diagnose(self->reader,
+                    (fk_diagnostic){FK_LEFT_OUT, share,
+                                    "see them with --metric native, or record with async-profiler"},
+                    "%u%% of the samples are in native code, which the metric cpu leaves out",
+                    share);
+    else if (!asked)
+        fk_reader_remark(self->reader,
+                         "%u%% of the samples are of threads that wait in native code; see those "
+                         "with --metric native",
+                         share);
+}
+
 static void report(const jfr_reader *self)
 {
     fk_reader *reader = self->reader;
     if (self->is_cut)
         report_cut(self);
-    if (self->first == JFR_METRIC_COUNT) {
+    if (reader->options->has_several_files)
+        add_absent_metric(self);
+    else if (self->best == NO_METRIC) {
         fk_reader_fail(reader, "the Flight Recorder file has no samples, allocations or locks; "
                                "record for longer, or with settings=profile");
         return;
     }
-    self->builder->profile->metrics.items[self->numbers[self->first]].info.is_default = true;
+    if (self->best != NO_METRIC)
+        self->builder->profile->metrics.items[metric_at(self, self->best)->number].info.is_default =
+            true;
+    report_native_samples(self);
     reader->records += !fk_has_failed(reader);
     if (self->stackless)
         fk_reader_warn(reader, FK_BROKEN_STACKS,
@@ -242,17 +315,16 @@ static void report(const jfr_reader *self)
         fk_reader_warn(reader, FK_LOST_SAMPLES,
                        "the JVM lost events %" PRIu64 " time%s, as its buffers were full",
                        self->lost_buffers, fk_plural(self->lost_buffers));
-    fk_warn_of_no_counts(reader);
+    if (!reader->options->has_several_files)
+        fk_warn_of_no_counts(reader);
 }
 
 static void read_jfr(fk_reader *reader)
 {
-    jfr_reader self = {reader, &reader->stacks, .first = JFR_METRIC_COUNT};
+    jfr_reader self = {reader, &reader->stacks, fk_jfr_known_metrics(&reader->stacks), NO_METRIC};
     jfr_source source = {0};
     self.batch = (fk_batch){&reader->stacks.profile->tree, (size_t)reader->options->threads};
     reader->stacks.has_thread_roots = reader->compat;
-    for (jfr_metric metric = JFR_CPU; metric < JFR_METRIC_COUNT; metric++)
-        self.is_asked_for[metric] = fk_wants_metric(self.builder, &fk_jfr_metrics[metric]);
     while (fk_jfr_next_chunk(reader, &source, &self.chunk)) {
         read_chunk(&self);
         fk_jfr_chunk_free(&self.chunk);
@@ -260,11 +332,13 @@ static void read_jfr(fk_reader *reader)
     fk_buffer_free(&source.bytes);
     free(self.pending.items);
     fk_batch_free(&self.batch);
-    reader->stacks.metric = self.numbers[JFR_MALLOC_LEAKED];
+    reader->stacks.metric = metric_at(&self, JFR_MALLOC_LEAKED)->number;
     fk_jfr_add_leaks(&self.heap, self.builder);
     fk_jfr_mark_tiers(&self.tallies, self.builder);
     if (!fk_has_failed(reader))
         report(&self);
+    free(self.metrics.list.items);
+    fk_map_free(&self.first_weights.threads);
 }
 
 static bool recognise_jfr(fk_text head)

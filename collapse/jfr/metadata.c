@@ -42,6 +42,9 @@ static const struct {
     {"method", JFR_METHOD},
     {"lineNumber", JFR_LINE},
     {"descriptor", JFR_DESCRIPTOR},
+    {"value", JFR_VALUE},
+    {"thread", JFR_SUBJECT},
+    {"allocated", JFR_ALLOCATED},
 };
 
 static const struct {

@@ -311,6 +311,24 @@ fk_name fk_jfr_class_name(jfr_stacks *self, const jfr_record *event, unsigned ma
     return known->meaning;
 }
 
+fk_name fk_jfr_method_name(jfr_stacks *self, const jfr_record *event)
+{
+    jfr_value method = event->of[JFR_METHOD];
+    return fk_jfr_constant(method) ? method_frame(self, method, JFR_COMPILED) : FK_NO_NAME;
+}
+
+fk_text fk_jfr_leaf_name(jfr_stacks *self, const jfr_record *event)
+{
+    jfr_value frames = fk_jfr_fields(self->chunk, event->of[JFR_STACK]).of[JFR_FRAMES];
+    jfr_record leaf = {0};
+    if (frames.field && frames.field->is_array) {
+        fk_cursor at = fk_jfr_cursor(self->chunk, frames.start);
+        if (fk_jfr_take_varint(&at))
+            fk_jfr_take_value(&at, frames.field->type, &leaf);
+    }
+    return text_of(self, fk_jfr_fields(self->chunk, leaf.of[JFR_METHOD]).of[JFR_NAME]);
+}
+
 static const fk_thread *find_thread(jfr_stacks *self, jfr_value thread)
 {
     jfr_record fields = fk_jfr_fields(self->chunk, thread);

@@ -49,7 +49,7 @@ typedef struct jfr_counted {
     uint64_t weight, address;
     int64_t time;
     fk_name class;
-    jfr_metric metric;
+    uint32_t metric;
 } jfr_counted;
 
 /* How many events ahead to ask for memory. */
@@ -64,5 +64,11 @@ bool fk_jfr_push_stack(jfr_stacks *self, const jfr_counted *event);
 
 /* The frame for the class that an event allocates or waits for, or FK_NO_NAME. */
 fk_name fk_jfr_class_name(jfr_stacks *self, const jfr_record *event, unsigned mark);
+
+/* The frame for the method that an event names, or FK_NO_NAME. */
+fk_name fk_jfr_method_name(jfr_stacks *self, const jfr_record *event);
+
+/* The bare name of the method that an event's stack ends in. Valid until the next call. */
+fk_text fk_jfr_leaf_name(jfr_stacks *self, const jfr_record *event);
 
 const fk_thread *fk_jfr_thread(jfr_stacks *self, jfr_value thread);

@@ -36,6 +36,9 @@ typedef enum jfr_role {
     JFR_METHOD,
     JFR_LINE,
     JFR_DESCRIPTOR,
+    JFR_VALUE,
+    JFR_SUBJECT, /* the thread that an event is about */
+    JFR_ALLOCATED,
     JFR_ROLE_COUNT
 } jfr_role;
 
@@ -90,7 +93,8 @@ typedef struct jfr_chunk {
     uint64_t position; /* in the file */
     fk_text bytes;     /* its header and its whole events */
     bool is_finished;
-    int64_t start_nanoseconds, start_ticks, ticks_per_second;
+    bool starts_recording; /* it does not begin as the one before it ends */
+    int64_t start_nanoseconds, nanoseconds, start_ticks, ticks_per_second;
 
     fk_ids type_ids;
     FK_ARRAY(jfr_type) types;

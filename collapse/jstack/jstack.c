@@ -265,5 +265,4 @@ const fk_format fk_jstack_format = {
     .recognise = recognise_jstack,
     .json_keys = (const char *const[]){"threadDump", NULL},
     .read = read_jstack,
-    .metric = &fk_samples_metric,
 };

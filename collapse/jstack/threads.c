@@ -1,5 +1,7 @@
 #include "collapse/jstack/threads.h"
 
+#include "collapse/runtime.h"
+
 #include <inttypes.h>
 #include <time.h>
 
@@ -120,7 +122,7 @@ void fk_java_add_frame(fk_java_dump *dump, fk_text frame)
     fk_put_byte(&dump->methods, '\n');
 }
 
-static void count_thread(fk_java_dump *dump)
+static void count_thread(fk_java_dump *dump, bool runs)
 {
     fk_reader *reader = dump->reader;
     const fk_jstack_state *state = reader->state;
@@ -133,9 +135,9 @@ static void count_thread(fk_java_dump *dump)
     bool is_numbered = fk_drop_while(&pool, fk_is_digit).length && fk_drop_suffix(&pool, "-");
     if (state->thread_names && name.length && !reader->options->request.by_thread)
         fk_push_label(stacks, is_numbered && !state->thread_ids ? pool : name);
-    fk_add_stack(&reader->stacks, FK_ONE);
-    dump->truncated += dump->is_truncated;
-    dump->lacks_states |= dump->lists_virtual_threads && dump->state == FK_JAVA_UNSTATED;
+    fk_add_wall_count(stacks, fk_take_frames(stacks, FK_ROOT), FK_ONE, runs);
+    dump->truncated += dump->is_truncated && (runs || stacks->request->metric);
+    dump->lacks_states |= runs && dump->lists_virtual_threads && dump->state == FK_JAVA_UNSTATED;
 }
 
 void fk_java_end_thread(fk_java_dump *dump)
@@ -147,10 +149,12 @@ void fk_java_end_thread(fk_java_dump *dump)
         reader->stacks.thread = fk_find_thread(
             &reader->stacks, (fk_thread){fk_buffer_text(&dump->id), fk_buffer_text(&dump->name)});
     }
-    if (is_running(dump, note_idleness(dump)))
-        count_thread(dump);
-    else
-        dump->waiting += dump->is_open;
+    bool runs = is_running(dump, note_idleness(dump)),
+         wants_all = fk_add_wall_metrics(&reader->stacks);
+    if (runs || (wants_all && dump->is_open && dump->methods.length))
+        count_thread(dump, runs);
+    dump->running += runs;
+    dump->waiting += dump->is_open && !runs;
     dump->is_open = dump->is_truncated = false;
     dump->state = FK_JAVA_STOPPED;
     dump->clocks = (fk_java_clocks){0};
@@ -161,9 +165,11 @@ void fk_java_end_dump(fk_java_dump *dump)
 {
     fk_reader *reader = dump->reader;
     fk_java_end_thread(dump);
-    if (dump->waiting && !reader->stacks.added && !fk_has_failed(reader))
+    if (dump->waiting && !dump->running && !reader->stacks.request->metric &&
+        !fk_has_failed(reader))
         fk_reader_warn(reader, FK_FEW_SAMPLES,
-                       "no thread was running Java code; left out %" PRIu64 " that waited",
+                       "no thread was running Java code; left out %" PRIu64
+                       " that waited, which --metric wall shows",
                        dump->waiting);
     if (dump->lacks_states)
         fk_diagnose(reader, (fk_diagnostic){FK_BROKEN_STACKS, .advice = "jstack gives them"},

@@ -1,4 +1,4 @@
-/* Counts the threads of a Java dump that were running, however the dump was written. */
+/* Counts the threads of a Java dump, however the dump was written. */
 #pragma once
 
 #include "collapse/reader.h"
@@ -24,7 +24,7 @@ typedef struct fk_java_clocks {
 typedef struct fk_java_dump {
     fk_reader *reader;
     bool lists_virtual_threads; /* then their carriers are not counted as well */
-    uint64_t waiting;           /* threads that were left out */
+    uint64_t running, waiting; /* threads */
     uint64_t truncated;         /* threads that were counted without their outer frames */
     bool lacks_states;          /* of threads that were counted */
     fk_table earlier_clocks;    /* by thread id */
@@ -47,7 +47,7 @@ void fk_java_note_time(fk_java_dump *dump, fk_text text);
 /* `frame` is "METHOD(SOURCE)". */
 void fk_java_add_frame(fk_java_dump *dump, fk_text frame);
 
-/* Counts the current thread, if there is one and it was running, and forgets it. */
+/* Counts the current thread, if there is one, and forgets it. */
 void fk_java_end_thread(fk_java_dump *dump);
 
 /* Ends the last thread, warns of what the user would not expect, and frees what `dump` holds. */

@@ -36,16 +36,28 @@ static void name_metric(char *name, size_t size, fk_text spelling)
         fk_set_field(name, size, spelling.length ? spelling : FK_TEXT("samples"));
 }
 
-/* What an event counts: "cycles" for "cycles:ppp" and "cpu/cycles/u". */
+/* A term that says how to record, and not what. It need not have a value. */
+static bool is_setting(fk_text term)
+{
+    static const char *const settings[] = {
+        "inherit", "no-inherit", "overwrite",  "no-overwrite", "percore",    "time", "aux-output",
+        "period",  "freq",       "call-graph", "max-stack",    "stack-size", NULL};
+    return !term.length || fk_has_byte(term, '=') || fk_any(fk_is, term, settings);
+}
+
+/* What an event counts: "cycles" for "cycles:ppp", "cpu/cycles/u" and "cycles/period=40/". */
 static fk_text base_name(fk_text spelling)
 {
     enum { MOST_MODIFIERS = 5 };
-    fk_text before_slash = fk_take_until(&spelling, '/'), inside = fk_take_until(&spelling, '/');
-    /* "PMU/EVENT/", unless that is only settings, as in "cycles/period=40/". */
-    fk_text first_term = fk_head(inside, fk_find_byte(inside, ','));
-    fk_text name = fk_starts_with(inside, "event=")                     ? inside
-                   : first_term.length && !fk_has_byte(first_term, '=') ? first_term
-                                                                        : before_slash;
+    fk_text name = fk_take_until(&spelling, '/'), inside = fk_take_until(&spelling, '/');
+    for (fk_text terms = inside; terms.length;) {
+        fk_text term = fk_take_until(&terms, ',');
+        bool is_number = fk_starts_with(term, "event=") || fk_starts_with(term, "config=");
+        if (is_number || !is_setting(term)) {
+            name = is_number ? inside : term;
+            break;
+        }
+    }
     fk_text bare = name;
     bool has_modifiers =
         fk_drop_while(&bare, fk_is_letter).length <= MOST_MODIFIERS && fk_drop_suffix(&bare, ":");

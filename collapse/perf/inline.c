@@ -64,7 +64,7 @@ static fk_text look_up(fk_reader *reader, fk_inliner *inliner, const fk_perf_fra
     const fk_perf_options *options = reader->state;
     if (!inliner->symbolizer)
         inliner->symbolizer = fk_symbolizer_new(&options->symbols);
-    fk_module *module = fk_symbolizer_module(inliner->symbolizer, frame->module, FK_TEXT(""));
+    fk_module *module = fk_symbolizer_module(inliner->symbolizer, frame->module, FK_TEXT(""), 0);
     unsigned detail = options->context ? FK_WITH_INLINES | FK_WITH_LINES : FK_WITH_INLINES;
     uint64_t address;
     fk_buffer *lines = fk_cleared(&reader->scratch);

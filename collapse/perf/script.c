@@ -29,6 +29,7 @@ typedef struct perf_reader {
     fk_name root;
     fk_count weight;
     bool is_java;
+    bool has_met_header, follows_blank;
     bool is_bare;          /* the header is to be believed only if a frame follows */
     bool has_only_payload; /* the frames are the header's own, which a call chain replaces */
     source_use source;
@@ -247,14 +248,28 @@ static bool is_comment(fk_text line)
             fk_parse_perf_line(line, &header, &frame) != FK_PERF_HEADER || !header.is_certain);
 }
 
+/* With -F ip,sym, a sample's header is an empty line. */
+static const fk_perf_header no_header = {.comm = {""},
+                                         .pid = {""},
+                                         .tid = {""},
+                                         .time = {""},
+                                         .period = {""},
+                                         .event = {""},
+                                         .payload = {""}};
+
 static void read_line(perf_reader *self, fk_text line)
 {
     fk_perf_header header;
     fk_perf_frame frame;
+    bool followed_blank = self->follows_blank;
+    self->follows_blank = !line.length;
     if (!fk_trim_start(line).length || fk_is_perf_trailer(line)) {
         end_sample(self);
     } else if (!is_comment(line)) {
         fk_perf_line kind = fk_parse_with_cache(&self->headers, line, &header, &frame);
+        self->has_met_header |= kind == FK_PERF_HEADER;
+        if (kind == FK_PERF_FRAME && followed_blank && !self->has_met_header)
+            start_sample(self, &no_header);
         if (kind == FK_PERF_HEADER)
             start_sample(self, &header);
         else if (kind == FK_PERF_FRAME)
@@ -327,7 +342,7 @@ static bool recognise_perf(fk_text head)
         has_sample |= kind == FK_PERF_HEADER
                           ? header.is_certain || header.payload_is_frame
                           : kind == FK_PERF_FRAME && follows_header && frame.symbol.length;
-        follows_header = kind == FK_PERF_HEADER;
+        follows_header = kind == FK_PERF_HEADER || (!line.length && fk_starts_with(head, "\t"));
         fitting += kind != FK_PERF_OTHER;
         others += kind == FK_PERF_OTHER && !says_nothing;
     }

@@ -241,7 +241,8 @@ static bool belongs_to_comm(cursor number, cursor next)
 static bool is_lone_period(cursor number, cursor next)
 {
     return number.width == PERIOD_WIDTH + 1 && is_number(number.word) &&
-           (!next.word.length || (is_event(next.word) && !is_time(next.word)));
+           (!next.word.length || is_hex_column(next, ADDRESS_WIDTH) ||
+            (is_event(next.word) && !is_time(next.word)));
 }
 
 static void set_ids(fk_perf_header *header, fk_text ids)
@@ -299,6 +300,49 @@ static bool parse_nameless_header(fk_text line, fk_perf_header *header)
     return true;
 }
 
+/* After its first word, as a frame's own line has not. */
+static bool has_address_column(fk_text line)
+{
+    cursor at = cursor_at(cursor_at(line).rest);
+    while (at.word.length && !is_hex_column(at, ADDRESS_WIDTH))
+        at = cursor_at(at.rest);
+    return at.word.length > 0;
+}
+
+static bool starts_columns(cursor at)
+{
+    return !at.word.length || is_event(at.word) || is_hex_column(at, ADDRESS_WIDTH);
+}
+
+/* With few fields, a header lacks the name, or all that would show where that ends. It then ends in
+ * its frame, or in the space that follows each field, and then needs a frame on the next line. */
+static bool parse_short_header(fk_text line, fk_perf_header *header)
+{
+    fk_perf_header attempt = {.comm = FK_TEXT("")};
+    cursor at = cursor_at(line);
+    bool has_ids = is_ids(at.word) && at.width < PERIOD_WIDTH;
+    set_ids(&attempt, has_ids ? at.word : FK_TEXT(""));
+    if (has_ids) {
+        at = cursor_at(at.rest);
+    } else if (!is_number(at.word) && !is_event(at.word)) {
+        do
+            at = cursor_at(at.rest);
+        while (!starts_columns(at));
+        attempt.comm = fk_trim(fk_head(line, line.length - at.rest.length - at.width));
+    }
+    parse_columns(at, &attempt);
+    attempt.is_bare = !attempt.payload.length;
+    bool has_fields = attempt.comm.length || attempt.tid.length || attempt.time.length ||
+                      attempt.period.length || attempt.event.length;
+    bool ends_well = attempt.is_bare ? fk_ends_with(line, " ") &&
+                                           !(attempt.comm.length && fk_is_blank(line.data[0]))
+                                     : attempt.payload_is_frame && has_address_column(line);
+    if (!has_fields || !ends_well || attempt.comm.length > COMM_LENGTH)
+        return false;
+    *header = attempt;
+    return true;
+}
+
 fk_perf_line fk_parse_perf_line(fk_text line, fk_perf_header *header, fk_perf_frame *frame)
 {
     /* perf indents frames with a tab, but editors expand it. Headers are indented when there is no
@@ -314,6 +358,8 @@ fk_perf_line fk_parse_perf_line(fk_text line, fk_perf_header *header, fk_perf_fr
     if (is_frame && frame->address.length > COMM_LENGTH)
         return FK_PERF_FRAME;
     if (found != NONE && (!is_indented || header->payload_is_frame))
+        return FK_PERF_HEADER;
+    if (found == NONE && parse_short_header(line, header))
         return FK_PERF_HEADER;
     if (is_frame && (is_indented || frame->module.length))
         return FK_PERF_FRAME;

@@ -16,8 +16,11 @@ typedef struct column {
     size_t metric;
     uint64_t factor; /* to nanoseconds or bytes */
     int64_t divisor; /* back to the unit that we saved it from */
+    size_t decrease; /* the metric for its negative values, or 0 until it has had one */
     bool is_wanted;
 } column;
+
+#define DECREASE "-decrease"
 
 typedef FK_ARRAY(uint64_t) numbers;
 
@@ -50,7 +53,16 @@ typedef struct pprof_reader {
     fk_text exact_values;
 } pprof_reader;
 
-static column add_column(pprof_reader *self, const pprof_record *type, bool is_default)
+/* In a profile of a change, such as Go's heap?seconds=N, what shrank is a metric of its own. */
+static fk_metric_info decrease_of(const fk_metric_info *info)
+{
+    fk_metric_info decrease = *info;
+    snprintf(decrease.name, sizeof decrease.name, "%.100s" DECREASE, info->name);
+    decrease.is_default = decrease.is_asked_for = false;
+    return decrease;
+}
+
+static column add_column(pprof_reader *self, const pprof_record *type, unsigned default_rank)
 {
     const pprof_file *file = &self->file;
     fk_builder *builder = &self->reader->stacks;
@@ -66,7 +78,8 @@ static column add_column(pprof_reader *self, const pprof_record *type, bool is_d
         info = fk_describe_sample_type(name, unit);
         info.counts_samples &= !info.unit;
     }
-    info.is_default = is_default;
+    info.is_default = default_rank > 0;
+    info.rank = default_rank;
     size_t known =
         fk_main_metric(builder->profile)->info.name[0] ? builder->profile->metrics.count : 0;
     added.metric = fk_add_metric(builder, &info);
@@ -75,27 +88,11 @@ static column add_column(pprof_reader *self, const pprof_record *type, bool is_d
         snprintf(info.name, sizeof info.name, "%.*s-%zu", FK_SHOW(fk_head(name, 100)), copy);
         added.metric = fk_add_metric(builder, &info);
     }
-    added.is_wanted = fk_wants_metric(builder, &info);
+    fk_metric_info decrease = decrease_of(&info);
+    added.is_wanted = fk_wants_metric(builder, &info) ||
+                      fk_asks_for_metric(builder->request, decrease.name) ||
+                      fk_ends_with(name, DECREASE);
     return added;
-}
-
-/* We save the main metric last, and it is to be the first again. */
-static void add_columns(pprof_reader *self)
-{
-    const pprof_file *file = &self->file;
-    fk_text preferred = fk_pprof_string(file, &file->profile, PROFILE_DEFAULT_SAMPLE_TYPE);
-    size_t count = self->columns.count = file->sample_types.count;
-    self->columns.items = fk_alloc_zeroed(count, sizeof(column));
-    bool has_default = false;
-    for (size_t n = 0; n < count && !fk_has_failed(self->reader); n++) {
-        size_t i = fk_pprof_is_ours(file) ? (n + count - 1) % count : n;
-        pprof_record type = fk_pprof_record(file, file->sample_types.items[i]);
-        bool is_preferred =
-            preferred.length && fk_equal(fk_pprof_string(file, &type, TYPE_NAME), preferred);
-        bool is_default = !has_default && (i + 1 == count || is_preferred);
-        has_default |= is_default;
-        self->columns.items[i] = add_column(self, &type, is_default);
-    }
 }
 
 /* Packed or not, a field's bytes are a run of varints. It goes a byte at a time and never branches
@@ -115,6 +112,64 @@ static void take_numbers(const pprof_file *file, fk_text bytes, numbers *list)
     list->count = (size_t)(next - list->items);
     if (shift || longest >= 64)
         PPROF_FAIL(file, bytes, "a list of numbers is damaged");
+}
+
+/* Packed or not, they are in `self->values` afterwards. */
+static void take_values(pprof_reader *self, fk_text sample)
+{
+    self->values.count = 0;
+    for (pprof_field field; fk_pprof_take_field(&self->file, &sample, &field);)
+        if (field.number == SAMPLE_VALUE)
+            take_numbers(&self->file, field.bytes, &self->values);
+}
+
+/* FK_NOWHERE if the file names none. */
+static size_t named_default(const pprof_file *file)
+{
+    fk_text preferred = fk_pprof_string(file, &file->profile, PROFILE_DEFAULT_SAMPLE_TYPE);
+    for (size_t i = 0; preferred.length && i < file->sample_types.count; i++) {
+        pprof_record type = fk_pprof_record(file, file->sample_types.items[i]);
+        if (fk_equal(fk_pprof_string(file, &type, TYPE_NAME), preferred))
+            return i;
+    }
+    return FK_NOWHERE;
+}
+
+/* The last column that is not all zeros, or FK_NOWHERE. Mostly the first sample tells. */
+static size_t last_with_counts(pprof_reader *self)
+{
+    size_t count = self->file.sample_types.count, known = 0;
+    fk_text rest = self->file.profile.message;
+    for (pprof_field field; known < count && fk_pprof_take_field(&self->file, &rest, &field);) {
+        take_values(self, field.number == PROFILE_SAMPLE ? field.bytes : FK_TEXT(""));
+        for (size_t i = known; i < FK_MIN(self->values.count, count); i++)
+            known = self->values.items[i] ? i + 1 : known;
+    }
+    return known - 1;
+}
+
+/* We save the main metric last, and it is to be the first again. */
+static void add_columns(pprof_reader *self)
+{
+    const pprof_file *file = &self->file;
+    size_t count = self->columns.count = file->sample_types.count, chosen = named_default(file);
+    unsigned rank = 1;
+    if (chosen == FK_NOWHERE) {
+        chosen = FK_MIN(last_with_counts(self), count - 1);
+        rank = (unsigned)(count - chosen);
+    }
+    self->columns.items = fk_alloc_zeroed(count, sizeof(column));
+    for (size_t n = 0; n < count && !fk_has_failed(self->reader); n++) {
+        size_t i = fk_pprof_is_ours(file) ? (n + count - 1) % count : n;
+        pprof_record type = fk_pprof_record(file, file->sample_types.items[i]);
+        self->columns.items[i] = add_column(self, &type, i == chosen ? rank : 0);
+    }
+    if (rank > 1 && !fk_has_failed(self->reader) && !self->reader->stacks.request->metric) {
+        const fk_metric *metrics = self->reader->stacks.profile->metrics.items;
+        fk_reader_remark(self->reader, "it has no counts of %s, so its metric is %s",
+                         metrics[FK_LAST(self->columns).metric].info.name,
+                         metrics[self->columns.items[chosen].metric].info.name);
+    }
 }
 
 static void batch_stack(pprof_reader *self, fk_text sample)
@@ -188,14 +243,22 @@ static fk_count take_count(pprof_reader *self, fk_text sample, size_t number)
             PPROF_FAIL(&self->file, sample, "a sample's exact value is not a number");
         return count;
     }
-    if (value > INT64_MAX && of->is_wanted)
-        PPROF_FAIL(&self->file, sample,
-                   "a sample's %s is negative, as in the difference of two profiles that "
-                   "-diff_base makes; give the two to flamegraph --diff instead",
-                   self->reader->stacks.profile->metrics.items[of->metric].info.name);
-    else if (of->is_wanted)
-        count = fk_multiply_count(fk_whole(value), of->factor);
+    if (of->is_wanted)
+        count = fk_multiply_count(fk_whole(value > INT64_MAX ? -value : value), of->factor);
     return of->divisor > 1 ? count / of->divisor : count;
+}
+
+static size_t metric_of_value(pprof_reader *self, size_t number)
+{
+    fk_builder *builder = &self->reader->stacks;
+    column *of = &self->columns.items[number];
+    if (self->values.items[number] <= INT64_MAX)
+        return of->metric;
+    if (!of->decrease) {
+        fk_metric_info decrease = decrease_of(&builder->profile->metrics.items[of->metric].info);
+        of->decrease = fk_add_metric(builder, &decrease);
+    }
+    return of->decrease;
 }
 
 static void add_values(pprof_reader *self, fk_text sample)
@@ -211,7 +274,7 @@ static void add_values(pprof_reader *self, fk_text sample)
     bool keeps_zeros = self->columns.count == 1 && fk_pprof_is_ours(&self->file);
     for (size_t i = 0; i < self->columns.count && !fk_has_failed(self->reader); i++) {
         next.value = take_count(self, sample, i);
-        next.metric = (uint16_t)self->columns.items[i].metric;
+        next.metric = (uint16_t)metric_of_value(self, i);
         if (!self->columns.items[i].is_wanted || !(next.value || keeps_zeros))
             continue;
         if (self->batched == next.stack)
@@ -261,6 +324,29 @@ static void read_facts(const pprof_file *file)
         builder->profile->recorded_at = (int64_t)(time / 1000000000);
 }
 
+/* Makes it a differential, if the metric that is wanted has a decrease. */
+static void show_change(fk_reader *reader)
+{
+    fk_profile *profile = reader->stacks.profile;
+    const fk_request *request = reader->stacks.request;
+    const fk_metric_info *wanted = NULL;
+    for (size_t i = 0; i < profile->metrics.count; i++) {
+        const fk_metric_info *info = &profile->metrics.items[i].info;
+        if (request->metric ? fk_asks_for_metric(request, info->name) : info->is_default)
+            wanted = info;
+    }
+    for (size_t i = 0; wanted && i < profile->metrics.count; i++) {
+        const fk_metric *metric = &profile->metrics.items[i];
+        if (strcmp(metric->info.name, decrease_of(wanted).name) != 0 || !metric->column.total)
+            continue;
+        fk_reader_remark(reader, "it is a change: %s is what grew, and --metric %s what shrank",
+                         wanted->name, metric->info.name);
+        profile->is_differential = profile->is_change = reader->options->allows_two_counts;
+        for (uint32_t stack = 0; profile->is_change && stack < metric->column.counts.count; stack++)
+            fk_column_add(&profile->before, stack, metric->column.counts.items[stack]);
+    }
+}
+
 static void read_pprof(fk_reader *reader)
 {
     pprof_reader self = {.reader = reader};
@@ -282,6 +368,7 @@ static void read_pprof(fk_reader *reader)
     add_waiting(&self);
     if (!fk_has_failed(reader)) {
         reader->records += self.columns.count;
+        show_change(reader);
         fk_warn_of_no_counts(reader);
     }
 

@@ -52,7 +52,7 @@ static void read_diagnostic(const pprof_file *file, fk_text message)
          *path = copy_of(file, &record, DIAGNOSTIC_FILE);
     fk_add_diagnostic(&file->reader->stacks.profile->diagnostics,
                       (fk_diagnostic){fault, (unsigned)FK_MIN(record.of[DIAGNOSTIC_SHARE], 100),
-                                      advice, cause, path});
+                                      advice, cause, path, record.of[DIAGNOSTIC_IS_MINOR]});
     free(advice);
     free(cause);
     free(path);

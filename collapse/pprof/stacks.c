@@ -104,6 +104,14 @@ static void push_line(pprof_stacks *self, fk_text message, fk_location at, bool 
     fk_push_function(file->reader, at);
 }
 
+/* That is how pprof reads a mapping that says nothing, as jemalloc_pprof's do. */
+static bool has_elf_addresses(const pprof_record *mapping)
+{
+    const uint64_t *of = mapping->of;
+    return !of[MAPPING_START] && !of[MAPPING_OFFSET] &&
+           (!of[MAPPING_LIMIT] || of[MAPPING_LIMIT] == UINT64_MAX);
+}
+
 static void push_address(pprof_stacks *self, const fk_location *at, const pprof_record *mapping)
 {
     if (!at->module.length) {
@@ -114,7 +122,8 @@ static void push_address(pprof_stacks *self, const fk_location *at, const pprof_
     }
     fk_module *module = fk_namer_module(&self->namer, at->module, at->build_id);
     module->is_program |= mapping->message.data == self->file->mappings.messages.items[0].data;
-    fk_push_address(&self->namer, module, FK_FILE_OFFSET, at->address);
+    fk_push_address(&self->namer, module,
+                    has_elf_addresses(mapping) ? FK_ELF_ADDRESS : FK_FILE_OFFSET, at->address);
 }
 
 static void name_location(pprof_stacks *self, location *place, fk_text message)

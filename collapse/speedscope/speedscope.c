@@ -4,6 +4,7 @@
 #include "collapse/format.h"
 #include "collapse/json.h"
 #include "collapse/runtime.h"
+#include "core/ids.h"
 #include "profile/sample_type.h"
 
 #include <inttypes.h>
@@ -22,11 +23,20 @@ typedef struct document {
     fk_reader *reader;
     fk_json *json;
     FK_ARRAY(thread) threads;
-    fk_frames names;
-    fk_tree tree;
-    int64_t highest_frame; /* that a stack uses, and where */
+    fk_frames names; /* FK_NO_NAME for one that is left out */
+    fk_tree tree;    /* its names count the frames in the order of their first use */
+    fk_ids used;
+    FK_ARRAY(uint32_t) frame_numbers; /* of those */
+    int64_t highest_frame;            /* that a stack uses, and where */
     uint64_t highest_byte;
 } document;
+
+/* dotnet-trace and pyinstrument put a function's own cost in a frame on top of it. */
+static const char *const own_cost_frames[] = {"CPU_TIME", "UNMANAGED_CODE_TIME", "[self]", NULL};
+
+/* dotnet-trace and py-spy put these under the functions. */
+static const char *const thread_frames[] = {"Process64 ", "Process32 ", "(Non-Activities)",
+                                            "Thread (",   "thread (",   NULL};
 
 static void read_frame(document *self)
 {
@@ -44,7 +54,11 @@ static void read_frame(document *self)
     }
     fk_location at = {{fk_buffer_text(&function), .file = fk_buffer_text(&file)},
                       line > 0 && line <= INT32_MAX ? (uint32_t)line : 0};
-    FK_PUSH(self->names, fk_location_frame(builder, &at));
+    bool is_self = !self->reader->compat && fk_any(fk_is, at.function.name, own_cost_frames);
+    if (!file.length && (fk_any(fk_starts_with, at.function.name, thread_frames) ||
+                         fk_is(at.function.name, "Threads")))
+        at.kinds = FK_OTHER_LABEL;
+    FK_PUSH(self->names, is_self ? FK_NO_NAME : fk_location_frame(builder, &at));
     fk_buffer_free(&function);
     fk_buffer_free(&file);
 }
@@ -58,7 +72,9 @@ static fk_name read_frame_number(document *self)
         self->highest_frame = number;
         self->highest_byte = fk_json_position(self->json);
     }
-    return (fk_name)number;
+    if (fk_add_id(&self->used, (uint64_t)number))
+        FK_PUSH(self->frame_numbers, (uint32_t)number);
+    return (fk_name)fk_find_id(&self->used, (uint64_t)number);
 }
 
 static void check_depth(document *self, size_t depth)
@@ -102,8 +118,9 @@ static int read_event(document *self, thread *owner)
         fk_json_fail(json, "an event is earlier than the one before it");
     else if (step < 0 && top.name != frame)
         fk_json_fail(json, "an event closes frame %" PRIu32 ", which is not the innermost open one",
-                     frame);
-    FK_PUSH(owner->stacks, step > 0 ? fk_tree_child(&self->tree, node, frame) : top.parent);
+                     self->frame_numbers.items[frame]);
+    FK_PUSH(owner->stacks,
+            step > 0 && !json->status ? fk_tree_child(&self->tree, node, frame) : top.parent);
     FK_PUSH(owner->values, time);
     return step;
 }
@@ -198,7 +215,7 @@ static void add_thread(document *self, const thread *owner, const fk_node_id *no
         }
         if (metric.is_span && fk_wants_times(builder))
             fk_set_time(builder, fk_time_from(now, 1));
-        if (length && (node != FK_ROOT || !owner->is_evented))
+        if (length && (owner->stacks.items[i] != FK_ROOT || !owner->is_evented))
             fk_add_count(builder, fk_or_no_stack(builder, node), length);
         now = FK_MIN(now + length, FK_COUNT_MAX);
     }
@@ -210,8 +227,10 @@ static void add_threads(document *self)
     fk_node_id *nodes = fk_alloc_zeroed(self->tree.nodes.count, sizeof *nodes);
     for (size_t i = 1; i < self->tree.nodes.count; i++) {
         const fk_node *node = &self->tree.nodes.items[i];
-        nodes[i] = fk_tree_child(&self->reader->stacks.profile->tree, nodes[node->parent],
-                                 self->names.items[node->name]);
+        fk_name frame = self->names.items[self->frame_numbers.items[node->name]];
+        nodes[i] = frame == FK_NO_NAME ? nodes[node->parent]
+                                       : fk_tree_child(&self->reader->stacks.profile->tree,
+                                                       nodes[node->parent], frame);
     }
     for (size_t i = 0; i < self->threads.count; i++)
         add_thread(self, &self->threads.items[i], nodes);
@@ -250,6 +269,8 @@ static void read_document(void *context, fk_json *json)
     }
     free(self.threads.items);
     free(self.names.items);
+    free(self.frame_numbers.items);
+    fk_ids_free(&self.used);
     fk_tree_free(&self.tree);
 }
 

@@ -66,6 +66,8 @@ static void read_line(folded_reader *self, fk_text line)
 {
     fk_reader *reader = self->reader;
     fk_count count, before;
+    if (fk_starts_with(line, "# ") && !fk_has_byte(line, ';') && fk_contains(line, ": "))
+        return; /* a note, such as Austin's "# duration: 903112" */
     if (!fk_drop_count(&line, &count)) {
         if (fk_trim(line).length) {
             fk_skip_line(reader, "it does not end in a count");
@@ -120,7 +122,7 @@ static void scout(folded_reader *self)
 
 void fk_read_folded(fk_reader *reader, int differential)
 {
-    folded_reader self = {.reader = reader, .differential = differential};
+    folded_reader self = {.reader = reader, .differential = differential, .previous = FK_TEXT("")};
     for (fk_text line; fk_next_line(reader, &line);) {
         scout(&self);
         read_line(&self, line);

@@ -4,6 +4,7 @@
 
 #define CALLGRIND "a callgrind file, which has calls but no whole stacks"
 #define GO_TEXT "a Go profile as text; fetch it without debug=1"
+#define OLD_PPROF "one of pprof's old text formats; convert it with: pprof -proto"
 #define USE_ITS_SOURCE "use the profile that it was made from"
 
 /* Text that people take for a profile that we read, by how one of its lines starts. */
@@ -19,6 +20,9 @@ static const struct {
     {"threadcreate profile:", GO_TEXT},
     {"--- contention:", GO_TEXT},
     {"--- mutex:", GO_TEXT},
+    {"--- contentionz ", OLD_PPROF},
+    {"--- heapz ", OLD_PPROF},
+    {"--- threadz ", OLD_PPROF},
     {"Showing nodes accounting for", "a report from pprof; " USE_ITS_SOURCE},
     {"-----------+-----", "a report from pprof; " USE_ITS_SOURCE},
     {"  stackTrace = [", "what jfr print writes; " USE_ITS_SOURCE},

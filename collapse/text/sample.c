@@ -5,6 +5,7 @@
  *         +   7 main  (in demo) + 41  [0x100003f49]
  */
 #include "collapse/format.h"
+#include "collapse/runtime.h"
 
 typedef struct sample_state {
     bool modules;
@@ -39,8 +40,8 @@ static void leave_to(fk_reader *reader, call_path *path, size_t indent)
 {
     while (path->count && FK_LAST(*path).indent >= indent) {
         call left = path->items[--path->count];
-        if (left.own > 0 && !left.is_waiting)
-            fk_add_count(&reader->stacks, left.node, left.own);
+        if (left.own > 0)
+            fk_add_wall_count(&reader->stacks, left.node, left.own, !left.is_waiting);
     }
 }
 
@@ -108,6 +109,7 @@ static void read_sample(fk_reader *reader)
 {
     call_path path = {0};
     bool is_in_graph = false;
+    fk_add_wall_metrics(&reader->stacks);
     for (fk_text line; fk_next_line(reader, &line);) {
         if (starts_graph(line))
             is_in_graph = true;
@@ -119,9 +121,10 @@ static void read_sample(fk_reader *reader)
     }
     leave_to(reader, &path, 0);
     reader->lacks_ending = is_in_graph;
-    if (reader->records && !reader->stacks.added)
-        fk_reader_warn(reader, FK_FEW_SAMPLES,
-                       "all its threads were only waiting, so no stack is left");
+    if (reader->records && !fk_total(reader->stacks.profile) && !reader->stacks.request->metric)
+        fk_reader_warn(
+            reader, FK_FEW_SAMPLES,
+            "all its threads were only waiting, so no stack is left; --metric wall shows them");
     free(path.items);
 }
 
@@ -148,5 +151,4 @@ const fk_format fk_sample_format = {
     .naming = &fk_sample_naming,
     .compat_naming = &fk_compat_sample_naming,
     .read = read_sample,
-    .metric = &fk_samples_metric,
 };

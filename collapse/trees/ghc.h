@@ -10,4 +10,4 @@ extern const fk_metric_info fk_ghc_ticks, fk_ghc_bytes;
 fk_location fk_ghc_location(fk_text name, fk_text module, fk_text source);
 
 /* Reads what +RTS -pj writes. */
-void fk_ghc_read_json(void *reader, fk_json *json);
+void fk_ghc_read_json(void *context, fk_json *json);

@@ -2,6 +2,7 @@
 
 #include "collapse/runtime.h"
 #include "core/sort.h"
+#include "names/url.h"
 
 #include <inttypes.h>
 
@@ -52,9 +53,13 @@ static void name_node(fk_reader *reader, v8_node *node, const call_frame *frame)
     node->name = FK_NO_NAME;
     if (!url.length && fk_is(function, "(root)"))
         return;
+    fk_buffer *plain = fk_cleared(&reader->scratch);
+    fk_put_without_secrets(plain, url);
+    url = fk_buffer_text(plain);
     fk_take_prefix(&url, "file://");
     fk_location at = {
-        {function, .file = url, .first_line = frame->line, .first_column = frame->column}};
+        {function, .file = url, .first_line = frame->line, .first_column = frame->column},
+        .module = url.length || frame->line ? FK_TEXT("") : FK_TEXT("[v8]")};
     node->name = fk_location_frame(&reader->stacks, &at);
 }
 
@@ -137,7 +142,6 @@ static int64_t read_time(fk_json *json)
 void fk_v8_read_member(v8_profile *profile, fk_reader *reader, fk_json *json, fk_text key)
 {
     parser self = {profile, reader, json};
-    bool wants_times = fk_wants_times(&reader->stacks);
     if (fk_is(key, "head")) {
         read_node(&self, FK_NOWHERE);
     } else if (fk_is(key, "nodes")) {
@@ -151,10 +155,10 @@ void fk_v8_read_member(v8_profile *profile, fk_reader *reader, fk_json *json, fk
             else
                 FK_PUSH(profile->samples, fk_json_integer(json, NO_ID));
         }
-    } else if (wants_times && fk_is(key, "timeDeltas")) {
+    } else if (fk_is(key, "timeDeltas")) {
         FK_EACH_ITEM(i, json)
             FK_PUSH(profile->deltas, read_time(json));
-    } else if (wants_times && fk_is(key, "timestamps")) {
+    } else if (fk_is(key, "timestamps")) {
         FK_EACH_ITEM(i, json)
             FK_PUSH(profile->timestamps, read_time(json));
     } else if (fk_is(key, "lines") && fk_wants_detail(&reader->stacks, FK_DETAIL_LINES)) {
@@ -162,6 +166,8 @@ void fk_v8_read_member(v8_profile *profile, fk_reader *reader, fk_json *json, fk
             FK_PUSH(profile->lines, fk_json_integer(json, 0));
     } else if (fk_is(key, "startTime")) {
         profile->start = read_time(json);
+    } else if (fk_is(key, "endTime")) {
+        profile->end = read_time(json);
     }
 }
 
@@ -185,6 +191,7 @@ void fk_v8_append(v8_profile *profile, const v8_profile *piece)
             FK_PUSH(profile->deltas, i < piece->deltas.count ? piece->deltas.items[i] : FK_NO_TIME);
     }
     profile->start = piece->start ? piece->start : profile->start;
+    profile->end = piece->end ? piece->end : profile->end;
 }
 
 static void add_calls(const v8_profile *profile, fk_call_table *calls)
@@ -206,6 +213,7 @@ static void add_calls(const v8_profile *profile, fk_call_table *calls)
 typedef struct folder {
     const v8_profile *profile;
     fk_call_table *calls;
+    size_t time_metric;
     uint32_t *samples_seen; /* for each node */
 } folder;
 
@@ -240,22 +248,65 @@ static int64_t next_line(const folder *self, uint32_t row)
     return ticks[fk_count_up_to(ticks, node->tick_count, sizeof *ticks, tick)].line;
 }
 
-static void add_samples(const folder *self)
+/* The samples' numbers by rising time, which is their key. NULL unless all have one. */
+static fk_keyed *order_by_time(const v8_profile *profile)
 {
-    const v8_profile *profile = self->profile;
+    size_t count = profile->samples.count;
+    fk_keyed *order = fk_alloc(count, sizeof *order);
     int64_t time = profile->start;
-    for (size_t i = 0; i < profile->samples.count && !self->calls->json->status; i++) {
+    for (size_t i = 0; i < count; i++) {
         time = i < profile->timestamps.count ? profile->timestamps.items[i]
                : i < profile->deltas.count   ? fk_time_after(time, profile->deltas.items[i])
                                              : FK_NO_TIME;
-        fk_set_time(self->calls->builder, time);
+        if (time == FK_NO_TIME) {
+            free(order);
+            return NULL;
+        }
+        order[i] = (fk_keyed){(uint64_t)(time + FK_MAX_TIME), i};
+    }
+    fk_sort_keyed(order, count);
+    return order;
+}
+
+bool fk_v8_is_timed(const v8_profile *profile)
+{
+    fk_keyed *order = profile->samples.count ? order_by_time(profile) : NULL;
+    bool is_timed = order && order[0].key != order[profile->samples.count - 1].key;
+    free(order);
+    return is_timed;
+}
+
+/* The last lasts until the profile ends, but no longer than the others do on average. */
+static uint64_t length_of(const v8_profile *profile, const fk_keyed *order, size_t place)
+{
+    if (place + 1 < profile->samples.count)
+        return order[place + 1].key - order[place].key;
+    uint64_t mean = (order[place].key - order[0].key) / FK_MAX(place, 1);
+    uint64_t end = profile->end == FK_NO_TIME ? 0 : (uint64_t)(profile->end + FK_MAX_TIME);
+    return end > order[place].key ? FK_MIN(end - order[place].key, mean) : mean;
+}
+
+static void add_samples(const folder *self)
+{
+    const v8_profile *profile = self->profile;
+    fk_builder *builder = self->calls->builder;
+    size_t count_metric = builder->metric;
+    fk_keyed *order = order_by_time(profile);
+    for (size_t place = 0; place < profile->samples.count && !self->calls->json->status; place++) {
+        size_t i = order ? order[place].item : place;
         uint32_t row = fk_call_with_id(self->calls, (uint64_t)profile->samples.items[i],
                                        profile->samples_byte);
-        add_count(self, row,
-                  i < profile->lines.count ? profile->lines.items[i] : next_line(self, row),
-                  FK_ONE);
+        int64_t line = i < profile->lines.count ? profile->lines.items[i] : next_line(self, row);
+        fk_set_time(builder, order ? (int64_t)order[place].key - FK_MAX_TIME : FK_NO_TIME);
+        add_count(self, row, line, FK_ONE);
+        if (order && self->time_metric != FK_NOWHERE) {
+            builder->metric = self->time_metric;
+            add_count(self, row, line, fk_whole(length_of(profile, order, place)));
+            builder->metric = count_metric;
+        }
     }
-    fk_set_time(self->calls->builder, FK_NO_TIME);
+    fk_set_time(builder, FK_NO_TIME);
+    free(order);
 }
 
 /* For a profile that has no samples. */
@@ -272,9 +323,10 @@ static void add_own_count(const folder *self, uint32_t row)
     add_count(self, row, 0, node->own - placed);
 }
 
-void fk_v8_fold(const v8_profile *profile, fk_call_table *calls)
+void fk_v8_fold(const v8_profile *profile, fk_call_table *calls, size_t time_metric)
 {
-    folder self = {profile, calls, fk_alloc_zeroed(profile->nodes.count, sizeof(uint32_t))};
+    folder self = {profile, calls, time_metric,
+                   fk_alloc_zeroed(profile->nodes.count, sizeof(uint32_t))};
     add_calls(profile, calls);
     add_samples(&self);
     for (uint32_t row = 0; !profile->samples.count && row < profile->nodes.count; row++)

@@ -33,7 +33,7 @@ typedef struct v8_profile {
     FK_ARRAY(v8_ticks) ticks;
     FK_ARRAY(int64_t) samples, deltas, timestamps, lines;
     uint64_t samples_byte;
-    int64_t start;
+    int64_t start, end;
     bool is_heap;
 } v8_profile;
 
@@ -45,5 +45,15 @@ void fk_v8_read_member(v8_profile *profile, fk_reader *reader, fk_json *json, fk
 /* Adds the next piece of a profile. */
 void fk_v8_append(v8_profile *profile, const v8_profile *piece);
 
-/* Adds the samples to the builder's metric. `calls` has no rows yet. */
-void fk_v8_fold(const v8_profile *profile, fk_call_table *calls);
+/* Samples are unevenly spaced, so in this metric each weighs the time until the next. */
+#define V8_TIME_METRIC(name)                                           \
+    {                                                                  \
+        name, "nanoseconds", .unit = FK_NANOSECONDS, .is_period = true \
+    }
+
+/* Whether its samples have times, and those differ. */
+bool fk_v8_is_timed(const v8_profile *profile);
+
+/* Adds the samples to the builder's metric, and their times to `time_metric` unless that is
+ * FK_NOWHERE. `calls` has no rows yet. */
+void fk_v8_fold(const v8_profile *profile, fk_call_table *calls, size_t time_metric);

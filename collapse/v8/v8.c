@@ -14,13 +14,16 @@ static void read_profile(void *context, fk_json *json)
     FK_EACH_MEMBER(key, json)
         fk_v8_read_member(&profile, reader, json, key);
     fk_metric_info metric = profile.is_heap ? heap_metric : fk_samples_metric;
-    metric.is_default = true;
+    fk_metric_info time = V8_TIME_METRIC("time");
+    time.is_default = !profile.is_heap && fk_v8_is_timed(&profile);
+    metric.is_default = !time.is_default;
+    size_t time_metric = time.is_default ? fk_add_metric(&reader->stacks, &time) : FK_NOWHERE;
     if (profile.nodes.count) {
         reader->records++;
         reader->stacks.metric = fk_add_metric(&reader->stacks, &metric);
     }
     fk_call_table calls = {&reader->stacks, json};
-    fk_v8_fold(&profile, &calls);
+    fk_v8_fold(&profile, &calls, time_metric);
     fk_call_table_free(&calls);
     fk_v8_free(&profile);
 }

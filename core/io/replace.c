@@ -88,6 +88,31 @@ static int open_target(fk_replacement *replacement)
     return fd;
 }
 
+/* Of a file that is yet to be made, `status` is its folder's and `name` its own. */
+static bool identify(const char *path, struct stat *status, fk_buffer *name)
+{
+    if (stat(path, status) == 0)
+        return S_ISREG(status->st_mode);
+    char *target = follow_links(path);
+    fk_put_format(name, "%.*s.", FK_SHOW(fk_folder_of(fk_text_of(target))));
+    bool has_folder = stat(fk_buffer_string(name), status) == 0;
+    fk_put(fk_cleared(name), fk_base_name(fk_text_of(target)));
+    free(target);
+    return has_folder;
+}
+
+bool fk_is_same_file(const char *path, const char *other)
+{
+    struct stat a, b;
+    fk_buffer names[2] = {0};
+    bool is_same = identify(path, &a, &names[0]) && identify(other, &b, &names[1]) &&
+                   a.st_dev == b.st_dev && a.st_ino == b.st_ino &&
+                   fk_equal(fk_buffer_text(&names[0]), fk_buffer_text(&names[1]));
+    fk_buffer_free(&names[0]);
+    fk_buffer_free(&names[1]);
+    return is_same;
+}
+
 static bool fail(fk_replacement *replacement, fk_log *log)
 {
     fk_set_error(log, "%s: cannot write: %s", replacement->name, strerror(errno));

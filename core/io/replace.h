@@ -15,3 +15,6 @@ bool fk_replacement_open(fk_replacement *replacement, const char *path, fk_log *
 /* One of these must follow a successful open. */
 bool fk_replacement_commit(fk_replacement *replacement, fk_log *log);
 void fk_replacement_discard(fk_replacement *replacement);
+
+/* Whether the two paths lead to one regular file, or would once that is made. */
+bool fk_is_same_file(const char *path, const char *other);

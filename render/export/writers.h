@@ -7,6 +7,7 @@
 typedef struct fk_writer {
     fk_exporter *write;
     fk_detail detail; /* that it has a use for; with lines, it takes all metrics and samples too */
+    const char *whole_form_of; /* the format of input that it loses nothing of, or NULL */
     bool is_binary;
     bool is_like_input; /* it can hold a differential, or nothing at all */
 } fk_writer;

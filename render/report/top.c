@@ -107,7 +107,7 @@ static void put_relatives(fk_report *report, const fk_profile *profile, const re
     fk_buffer_free(&words);
 
     if (options->is_tree)
-        fk_put_tree(report, kind->key, part, options->min_share);
+        fk_put_tree(report, kind->key, part, options->min_share, options->own_code_rules);
     else
         put_relative_table(report, part, fk_total(profile), kind, options->rows);
     fk_profile_free(part);
@@ -137,7 +137,7 @@ static void put_overview(fk_report *report, const fk_profile *profile, const fk_
     fk_buffer_free(&words);
 
     if (options->is_tree)
-        fk_put_tree(report, "tree", profile, options->min_share);
+        fk_put_tree(report, "tree", profile, options->min_share, options->own_code_rules);
     else if (fk_is_for_people(report))
         put_functions(report, functions, fk_total(profile), count, all - count);
 }

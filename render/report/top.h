@@ -2,6 +2,7 @@
 #pragma once
 
 #include "profile/functions.h"
+#include "profile/own_code.h"
 #include "render/report/table.h"
 
 enum { FK_SORT_BY_SELF = 1, FK_SORT_BY_TOTAL };
@@ -10,7 +11,8 @@ typedef struct fk_top_options {
     size_t rows; /* in a list; 0 for all */
     int sort;
     bool is_tree;
-    double min_share;         /* in percent: a tree leaves out smaller branches */
+    double min_share;                        /* in percent: a tree leaves out smaller branches */
+    const fk_own_code_rules *own_code_rules; /* a tree names all own code */
     fk_text callers, callees; /* the functions to show those of; `data` is NULL for none */
 } fk_top_options;
 

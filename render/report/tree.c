@@ -33,9 +33,10 @@ static size_t push_children(search *self, fk_node_id parent, size_t depth)
     for (fk_node_id id = fk_tree_node(&profile->tree, parent)->first_child; id;
          id = fk_tree_node(&profile->tree, id)->next_sibling)
         if (self->totals[id] && self->totals[id] >= self->least)
-            FK_PUSH(self->stack, (waiting){id,
-                                           {fk_node_text(profile, id), own_count(profile, id),
-                                            self->totals[id], depth}});
+            FK_PUSH(self->stack,
+                    (waiting){id,
+                              {fk_node_text(profile, id), fk_tree_node(&profile->tree, id)->name,
+                               own_count(profile, id), self->totals[id], depth}});
     size_t count = self->stack.count - first;
     if (count) {
         waiting *children = &self->stack.items[first];
@@ -62,12 +63,24 @@ fk_branches fk_find_branches(const fk_profile *profile, fk_count least, size_t d
     return branches;
 }
 
-/* How many, from number `first` on, only pass their cost along. */
-static size_t run_length(const fk_branches *branches, size_t first, fk_count least)
+static bool is_recursion(const fk_branch *at)
+{
+    enum { LONGEST_CYCLE = 8 };
+    for (const fk_branch *above = at; above->depth && above->is_only && at - above < LONGEST_CYCLE;)
+        if ((--above)->frame == at->frame)
+            return true;
+    return false;
+}
+
+/* How many, from number `first` on, only pass their cost along, and need not be named. */
+static size_t run_length(const fk_branches *branches, size_t first, fk_count least,
+                         const bool *is_own)
 {
     size_t end = first;
     for (const fk_branch *at = &branches->items[first];
-         at->depth && at->is_only && at->children == 1 && at->total - at[1].total < least; at++)
+         at->depth && at->is_only && at->children == 1 && at->total - at[1].total < least &&
+         (!is_own[at->frame] || is_recursion(at));
+         at++)
         end++;
     return end - first;
 }
@@ -105,8 +118,10 @@ static void add_run(fk_report_table *table, size_t length, fk_text lines)
     fk_end_lead_in(table);
 }
 
-void fk_put_tree(fk_report *report, const char *key, const fk_profile *profile, double min_share)
+void fk_put_tree(fk_report *report, const char *key, const fk_profile *profile, double min_share,
+                 const fk_own_code_rules *rules)
 {
+    bool *is_own = fk_find_own_frames(profile, rules);
     fk_count whole = fk_total(profile);
     fk_count least =
         fk_count_scale(whole, (fk_count)(FK_MIN(min_share, 100) * 1e6), (fk_count)100000000);
@@ -117,7 +132,7 @@ void fk_put_tree(fk_report *report, const char *key, const fk_profile *profile, 
 
     for (size_t i = 0; i < branches.count;) {
         const fk_branch *branch = &branches.items[i];
-        size_t run = fk_is_for_people(report) ? run_length(&branches, i, least) : 0,
+        size_t run = fk_is_for_people(report) ? run_length(&branches, i, least, is_own) : 0,
                taken = FK_MAX(run, 1);
         lines.length = fk_is_for_people(report) ? lengths[branch->depth] : 0;
         if (run > 1)
@@ -132,5 +147,6 @@ void fk_put_tree(fk_report *report, const char *key, const fk_profile *profile, 
     fk_put_table(&table);
     fk_buffer_free(&lines);
     free(lengths);
+    free(is_own);
     free(branches.items);
 }

@@ -68,7 +68,7 @@ START_TEST(frames_are_told_apart)
 {
     fk_code_kind kind =
         fk_kind_of_code(fk_text_of(frames[_i].name), text_or_none(frames[_i].module),
-                        text_or_none(frames[_i].file));
+                        text_or_none(frames[_i].file), false);
     ck_assert_msg(kind == frames[_i].kind, "%s is of kind %d", frames[_i].name, kind);
 }
 END_TEST
@@ -79,8 +79,9 @@ START_TEST(any_start_of_a_name_can_be_read)
     for (size_t length = 0; length < whole.length; length++) {
         char *copy = fk_alloc(length + 1, 1); /* so that the sanitizers know where it ends */
         memcpy(copy + 1, whole.data, length);
-        ck_assert_int_le(fk_kind_of_code((fk_text){copy + 1, length}, (fk_text){0}, (fk_text){0}),
-                         FK_SYSTEM_CODE);
+        ck_assert_int_le(
+            fk_kind_of_code((fk_text){copy + 1, length}, (fk_text){0}, (fk_text){0}, false),
+            FK_SYSTEM_CODE);
         free(copy);
     }
 }

@@ -61,9 +61,10 @@ static const struct {
      "input: its drop_frames or keep_frames pattern cannot be read (regular expression is too "
      "large), so all frames are kept\nmain 1\n"},
 
-    {"2{1=1 2=-3}" COUNTS,
-     "input: at byte 2: a sample's cpu is negative, as in the difference of two profiles that "
-     "-diff_base makes; give the two to flamegraph --diff instead"},
+    {"2{1=1 2=-3} 2{1=2 2=4}" COUNTS,
+     "input: it is a change: cpu is what grew, and --metric cpu-decrease what shrank\nwork 4\n"},
+    {COUNTS "1{1=3 2=2} 2{1=1 2=3 2=0}",
+     "input: it has no counts of main, so its metric is cpu\nmain 3\n"},
     {"2{1=8 2=1}" COUNTS, "input: at byte 2: there is no location 8; the file may be cut short"},
     {"2{1=1 2=1 2=1}" COUNTS, "input: at byte 2: a sample has 2 values for 1 sample type"},
     {"4{1=9 4{1=3}} 2{1=9 2=1}" COUNTS,

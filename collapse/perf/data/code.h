@@ -4,6 +4,7 @@
 #include "collapse/perf/data/recording.h"
 #include "core/table.h"
 #include "symbols/jit.h"
+#include "symbols/mappings.h"
 #include "symbols/symbolizer.h"
 #include "symbols/unwind.h"
 
@@ -23,10 +24,12 @@ typedef struct pd_code {
     fk_module *module; /* a file's */
     bool is_deleted;
     uint64_t device, inode; /* 0 if unknown */
+    int32_t pid;            /* the last process to map it */
     fk_unwind_table *unwind_table;
-    bool has_sought_unwind_table;
+    bool has_sought_unwind_table, has_sought_debug_frame;
 
-    fk_text dump_path; /* a JIT's */
+    fk_text dump_path;    /* a JIT's */
+    fk_mappings mappings; /* in no order, up to its first sample */
     fk_jit_code *jit;
     bool has_times;
 } pd_code;
@@ -52,15 +55,18 @@ typedef struct pd_codes {
     fk_arena texts;
 } pd_codes;
 
-/* The code of this kind with this label and build id, which may be empty. It is added if it is
- * new, and keeps its address. */
-pd_code *fk_perf_code(pd_codes *codes, pd_code_kind kind, fk_text label, fk_text build_id);
+/* All but the path may be unknown. In two containers, one path may be two files. */
+typedef struct pd_file {
+    fk_text path, build_id;
+    uint64_t device, inode;
+} pd_file;
+
+/* The code of this kind, with this path for its label. It is added if it is new, and keeps its
+ * address. */
+pd_code *fk_perf_code(pd_codes *codes, pd_code_kind kind, pd_file file);
 
 /* What the process compiled itself. */
 pd_code *fk_perf_jit_code(pd_codes *codes, int32_t pid);
-
-/* Finds the code's files, if that is still to be done. */
-void fk_perf_prepare_code(pd_codes *codes, pd_code *code);
 
 /* Locations are numbered from 0 as they are met. The code must have been prepared. */
 uint32_t fk_perf_location_number(pd_codes *codes, pd_location location);

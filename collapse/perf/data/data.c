@@ -92,6 +92,14 @@ static void report_ending(data_reader *self)
         fk_reader_warn(
             reader, FK_CUT_SHORT, "left out %" PRIu64 " sample%s of no event that it describes",
             self->sampler.samples_of_no_event, fk_plural(self->sampler.samples_of_no_event));
+    /* Each pause lasts until the next tick, and costs at least a sample. */
+    uint64_t throttles = self->sampler.throttles;
+    if (throttles)
+        fk_diagnose(reader,
+                    (fk_diagnostic){FK_LOST_SAMPLES, .advice = "record with a lower frequency (-F)",
+                                    .is_minor = throttles < self->sampler.samples / 100},
+                    "the kernel paused sampling %" PRIu64 " time%s, as samples came too fast",
+                    throttles, fk_plural(throttles));
     if (!self->sampler.samples)
         fk_reader_warn(reader, FK_FEW_SAMPLES, "it has no samples");
 }

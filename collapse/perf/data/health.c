@@ -85,6 +85,9 @@ void fk_perf_report_health(fk_reader *reader, const pd_health *health, uint64_t 
                     (fk_diagnostic){FK_LOST_SAMPLES, share,
                                     "record with a lower frequency (-F) or larger buffers (-m)"},
                     "%u%% of the samples were lost while recording", share);
+    else if (lost)
+        fk_diagnose(reader, (fk_diagnostic){FK_LOST_SAMPLES, .is_minor = true},
+                    "under 1%% of the samples were lost while recording");
     report_unnamed(reader, health, PD_FILE);
     report_unnamed(reader, health, PD_JIT);
     for (pd_flaw flaw = PD_SOUND + 1; flaw < PD_FLAW_COUNT; flaw++)

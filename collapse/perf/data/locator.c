@@ -1,13 +1,15 @@
 #include "collapse/perf/data/locator.h"
 
+#include "collapse/perf/data/files.h"
+
 /* The location of an address that is in no mapping of the context's own. */
 static pd_location outside_mappings(pd_locator *self, const pd_context *context, uint64_t address)
 {
     if (!self->kernel) {
         self->kernel =
-            fk_perf_code(&self->machine->codes, PD_KERNEL, FK_TEXT(PD_KERNEL_LABEL), FK_TEXT(""));
+            fk_perf_code(&self->machine->codes, PD_KERNEL, (pd_file){FK_TEXT(PD_KERNEL_LABEL)});
         self->unmapped =
-            fk_perf_code(&self->machine->codes, PD_UNMAPPED, FK_TEXT("[unknown]"), FK_TEXT(""));
+            fk_perf_code(&self->machine->codes, PD_UNMAPPED, (pd_file){FK_TEXT("[unknown]")});
     }
     if (context->space == &self->machine->kernel)
         return (pd_location){self->kernel, address};
@@ -34,12 +36,12 @@ uint32_t fk_perf_locate_anew(pd_locator *self, const pd_context *context, uint64
         fk_perf_await_end(self->container, &self->failure);
     fk_perf_prepare_code(&self->machine->codes, code);
     location.is_return = is_return;
+    fk_jit_place place = {0};
     if (code->jit)
-        location.jit_name =
-            fk_jit_name(code->jit, in_call, code->has_times ? context->time : UINT64_MAX);
-    /* All addresses in one piece of a JIT's code are alike. */
-    if (code->kind == PD_JIT && (location.jit_name.length || !self->shows_addresses))
-        location = (pd_location){code, .jit_name = location.jit_name};
+        place = fk_jit_place_at(code->jit, in_call, code->has_times ? context->time : UINT64_MAX);
+    /* All addresses in one piece of a JIT's code are alike, unless it has rules for unwinding. */
+    if (code->kind == PD_JIT && (place.name.length || !self->shows_addresses))
+        location = (pd_location){code, place.offset, .jit_name = place.name};
 
     uint32_t number = fk_perf_location_number(&self->machine->codes, location);
     self->was_mapped = code != self->unmapped;

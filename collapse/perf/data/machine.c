@@ -107,6 +107,15 @@ static void follow_fork_or_exit(pd_machine *machine, pd_record *record)
         move_into(thread, new_space(machine, record->misc & FORKS_TO_EXEC ? NULL : parent->space));
 }
 
+/* perf record --off-cpu writes its sums after everything else. */
+static bool samples_the_dead(const pd_recording *recording)
+{
+    for (size_t i = 0; i < recording->events.count; i++)
+        if (fk_perf_is_off_cpu(&recording->events.items[i]))
+            return true;
+    return false;
+}
+
 /* So that memory follows the threads that are alive. The first of a process stays for as long as
  * others share its space. */
 static void forget_oldest_exit(pd_machine *machine)
@@ -135,18 +144,14 @@ static bool is_anonymous(fk_text path)
     return fk_any(fk_starts_with, path, starts);
 }
 
-typedef struct mapped_file {
-    fk_text path, build_id;
-    uint64_t device, inode;
-} mapped_file;
-
-static void map_for_user(pd_machine *machine, pd_thread *thread, fk_mapping mapping,
-                         mapped_file file)
+static void map_for_user(pd_machine *machine, pd_thread *thread, fk_mapping mapping, pd_file file)
 {
     pd_codes *codes = &machine->codes;
     fk_text name = fk_base_name(file.path);
     if (is_anonymous(file.path)) {
-        mapping.owner = fk_perf_jit_code(codes, thread->who.pid);
+        pd_code *code = mapping.owner = fk_perf_jit_code(codes, thread->who.pid);
+        if (!code->is_prepared)
+            FK_PUSH(code->mappings, mapping);
         mapping.offset = mapping.start;
     } else if (fk_starts_with(name, "jit-") && fk_ends_with(name, ".dump")) {
         /* A runtime maps its jitdump only to announce it. */
@@ -154,12 +159,12 @@ static void map_for_user(pd_machine *machine, pd_thread *thread, fk_mapping mapp
             fk_arena_copy(&codes->texts, file.path);
         return;
     } else {
-        fk_text id = file.build_id.length ? file.build_id : recorded_build_id(machine, file.path);
+        file.build_id =
+            file.build_id.length ? file.build_id : recorded_build_id(machine, file.path);
         bool is_deleted = fk_drop_suffix(&file.path, " (deleted)");
-        pd_code *code = mapping.owner = fk_perf_code(codes, PD_FILE, file.path, id);
+        pd_code *code = mapping.owner = fk_perf_code(codes, PD_FILE, file);
         code->is_deleted |= is_deleted;
-        code->device = file.device;
-        code->inode = file.inode;
+        code->pid = thread->who.pid;
         if (fk_is(file.path, "[vdso]")) /* old kernels give its address for an offset */
             mapping.offset = 0;
     }
@@ -167,7 +172,7 @@ static void map_for_user(pd_machine *machine, pd_thread *thread, fk_mapping mapp
         thread->space->version = ++machine->versions;
 }
 
-static void map_for_kernel(pd_machine *machine, fk_mapping mapping, mapped_file file)
+static void map_for_kernel(pd_machine *machine, fk_mapping mapping, pd_file file)
 {
     fk_arena *texts = &machine->codes.texts;
     if (fk_take_prefix(&file.path, PD_KERNEL_LABEL)) {
@@ -178,14 +183,14 @@ static void map_for_kernel(pd_machine *machine, fk_mapping mapping, mapped_file 
                                  fk_arena_copy(texts, file.path), mapping.offset, mapping.end};
         return;
     }
-    mapping.owner = fk_perf_code(&machine->codes, PD_KERNEL, file.path, FK_TEXT(""));
+    mapping.owner = fk_perf_code(&machine->codes, PD_KERNEL, (pd_file){file.path});
     mapping.offset = mapping.start;
     if (!fk_starts_with(file.path, "__entry_")) /* trampolines, which are the kernel's own */
         fk_mappings_add(&machine->kernel.mappings, mapping);
     machine->kernel.version = ++machine->versions;
 }
 
-static void take_file_identity(pd_record *record, mapped_file *file)
+static void take_file_identity(pd_record *record, pd_file *file)
 {
     enum { ID_ROOM = 20, PROTECTION_AND_FLAGS = 8 };
     fk_cursor *at = &record->body;
@@ -209,7 +214,7 @@ static void follow_mapping(pd_machine *machine, pd_record *record)
     fk_mapping mapping = {.start = fk_take_u64(at)};
     mapping.end = mapping.start + fk_take_u64(at);
     mapping.offset = fk_take_u64(at);
-    mapped_file file = {.build_id = FK_TEXT("")};
+    pd_file file = {.build_id = FK_TEXT("")};
     if (record->type == PD_MMAP2)
         take_file_identity(record, &file);
     file.path = fk_take_padded(at, SIZE_MAX);
@@ -230,7 +235,7 @@ static void follow_kernel_symbol(pd_machine *machine, fk_cursor *at)
     if (fk_take_u16(at) & UNLOADS)
         return;
     mapping.owner =
-        fk_perf_code(&machine->codes, PD_PROGRAM, fk_take_padded(at, SIZE_MAX), FK_TEXT(""));
+        fk_perf_code(&machine->codes, PD_PROGRAM, (pd_file){fk_take_padded(at, SIZE_MAX)});
     mapping.offset = mapping.start;
     fk_mappings_add(&machine->kernel.mappings, mapping);
     machine->kernel.version = ++machine->versions;
@@ -238,7 +243,7 @@ static void follow_kernel_symbol(pd_machine *machine, fk_cursor *at)
 
 bool fk_perf_follow(pd_machine *machine, pd_record record)
 {
-    if (record.type == PD_EXIT)
+    if (record.type == PD_EXIT && !samples_the_dead(machine->codes.recording))
         forget_oldest_exit(machine);
     if (record.type == PD_MMAP || record.type == PD_MMAP2)
         follow_mapping(machine, &record);

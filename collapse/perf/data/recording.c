@@ -15,6 +15,7 @@ bool fk_perf_add_event(pd_recording *recording, fk_text attributes, fk_text ids)
 {
     enum { FIRST_VERSION_SIZE = 64, MONOTONIC = 1 };
     enum {
+        INHERIT = 1,
         EXCLUDE_USER = 4,
         EXCLUDE_KERNEL = 5,
         FREQUENCY = 10,
@@ -38,6 +39,7 @@ bool fk_perf_add_event(pd_recording *recording, fk_text attributes, fk_text ids)
     event.has_monotonic_clock =
         fk_take_u32(&at) == MONOTONIC && has_flag(recording, flags, USE_CLOCK);
     event.period = has_flag(recording, flags, FREQUENCY) ? 0 : event.period;
+    event.is_inherited = has_flag(recording, flags, INHERIT);
     event.excludes_user = has_flag(recording, flags, EXCLUDE_USER);
     event.excludes_kernel = has_flag(recording, flags, EXCLUDE_KERNEL);
     event.marks_all_records = has_flag(recording, flags, ID_ALL);

@@ -12,6 +12,7 @@ enum {
     PD_LOST = 2,
     PD_COMM = 3,
     PD_EXIT = 4,
+    PD_THROTTLE = 5,
     PD_FORK = 7,
     PD_SAMPLE = 9,
     PD_MMAP2 = 10,
@@ -72,7 +73,7 @@ typedef struct pd_event {
     uint64_t config;
     uint64_t period; /* of a sample that does not give its own */
     uint64_t fields, read_format, branch_flags, user_registers;
-    bool excludes_user, excludes_kernel;
+    bool excludes_user, excludes_kernel, is_inherited;
     bool marks_all_records; /* other records end in some of a sample's fields */
     bool logs_switches, has_monotonic_clock;
 } pd_event;
@@ -109,6 +110,12 @@ fk_text fk_perf_event_name(pd_recording *recording, pd_event *event);
 pd_event *fk_perf_event_by_id(const pd_recording *recording, uint64_t id);
 
 bool fk_perf_is_tracepoint(const pd_event *event);
+
+/* The event of perf record --off-cpu, which perf writes itself. */
+static inline bool fk_perf_is_off_cpu(const pd_event *event)
+{
+    return fk_starts_with(event->name, "offcpu-time");
+}
 
 void fk_perf_recording_free(pd_recording *recording);
 

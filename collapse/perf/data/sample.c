@@ -119,6 +119,17 @@ static void take_user_state(fk_cursor *at, pd_sample *sample)
     sample->is_stack_full = valid == copy.length;
 }
 
+/* From perf 6.16, a wait's thread, length and stack are in its raw data. The usual fields are of
+ * whichever thread ran when it ended. */
+static bool take_wait(fk_cursor raw, pd_sample *sample)
+{
+    take_ids(&raw, sample);
+    sample->period = fk_take_u64(&raw);
+    sample->callchain = fk_take_items(&raw, fk_take_u64(&raw), WORD);
+    sample->ip = 0;
+    return !raw.has_overrun;
+}
+
 bool fk_perf_parse_sample(const pd_recording *recording, pd_record record, pd_sample *sample)
 {
     *sample = (pd_sample){.pid = -1, .tid = -1};
@@ -132,8 +143,11 @@ bool fk_perf_parse_sample(const pd_recording *recording, pd_record record, pd_sa
     if (event->fields & PD_READ)
         sample->counters = take_counters(at, event->read_format);
     sample->callchain = fk_take_items(at, take_if(at, event->fields & PD_CALLCHAIN), WORD);
-    if (event->fields & PD_RAW)
-        fk_take_bytes(at, fk_take_u32(at));
+    if (event->fields & PD_RAW) {
+        fk_cursor raw = {fk_take_bytes(at, fk_take_u32(at)), at->is_big_endian};
+        if (fk_perf_is_off_cpu(event) && !(event->fields & PD_CALLCHAIN) && !take_wait(raw, sample))
+            return false;
+    }
     if (event->fields & PD_BRANCH_STACK)
         sample->branches = take_branches(at, event->branch_flags);
     take_user_state(at, sample);

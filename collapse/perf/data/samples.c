@@ -151,12 +151,16 @@ static void add_sample_of(pd_sampler *self, pd_thread *thread, const pd_sample *
     }
 }
 
-/* Each counter of a group that has moved gives a sample, weighted by how far. */
+/* Each counter of a group that has moved gives a sample, weighted by how far. One that threads
+ * inherit counts for each by itself. */
 static void add_counters(pd_sampler *self, pd_thread *thread, const pd_sample *sample)
 {
     fk_cursor counters = {sample->counters, self->recording->is_big_endian};
     for (uint64_t id, total; fk_perf_take_counter(sample->event, &counters, &id, &total);) {
-        uint64_t *last = FK_MAP_ENTRY(&self->totals, FK_KEY(id), uint64_t);
+        uint64_t key[] = {id, sample->event->is_inherited ? (uint32_t)sample->tid : 0};
+        uint64_t *last = FK_MAP_ENTRY(&self->totals, FK_KEY(key), uint64_t);
+        if (total < *last && sample->event->is_inherited) /* a new thread has the same id */
+            *last = 0;
         pd_event *event = fk_perf_event_by_id(self->recording, id);
         if (event && total > *last)
             add_sample_of(self, thread, sample, event, total - *last);
@@ -174,7 +178,8 @@ static bool handle_sample(pd_sampler *self, pd_record record)
         self->samples_of_no_event++;
         return true;
     }
-    self->last_time = FK_MAX(self->last_time, sample.time);
+    if (sample.time <= INT64_MAX) /* perf gives the sums of waits a time that sorts last */
+        self->last_time = FK_MAX(self->last_time, sample.time);
     pd_thread *thread = fk_perf_thread(self->locator->machine, sample.pid, sample.tid);
     fk_perf_find_stack(self->locator, thread, &sample, record.misc & PD_MODE_MASK, &self->stack);
     if (sample.counters.length)
@@ -195,6 +200,8 @@ static bool handle_other(pd_sampler *self, pd_record record)
     if (record.type == PD_LOST) {
         fk_take_u64(at); /* the event's id */
         self->lost_records += fk_take_u64(at);
+    } else if (record.type == PD_THROTTLE) {
+        self->throttles++;
     } else if (record.type == PD_LOST_SAMPLES) {
         self->lost_samples += record.misc & WERE_FILTERED ? 0 : fk_take_u64(at);
     } else if (record.type == PD_CALLCHAIN_DEFERRED) {

@@ -13,12 +13,12 @@ typedef struct pd_sampler {
     bool wants_waits;
 
     pd_stack stack;
-    fk_map totals; /* of uint64_t, by id: each counter's at its last sample */
+    fk_map totals; /* of uint64_t, by id and thread: each counter's at its last sample */
     pd_batch *batch;
     size_t batches, locations_sent;
     uint64_t last_time;
 
-    uint64_t samples, samples_of_no_event;
+    uint64_t samples, samples_of_no_event, throttles;
     uint64_t lost_records, lost_samples; /* two counts of much the same losses */
 } pd_sampler;
 

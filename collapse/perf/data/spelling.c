@@ -99,7 +99,7 @@ static void open_vmlinux(const pd_speller *self, file_work *work)
                   FK_SHOW(kernel->release));
     work->symbolizer = fk_symbolizer_new(&self->options->symbols);
     fk_module *module =
-        fk_symbolizer_module(work->symbolizer, fk_buffer_text(&work->scratch), kernel->build_id);
+        fk_symbolizer_module(work->symbolizer, fk_buffer_text(&work->scratch), kernel->build_id, 0);
     uint64_t anchor;
     if (kernel->build_id.length && fk_module_open(module) &&
         fk_module_find_symbol(module, kernel->anchor, &anchor)) {

@@ -243,7 +243,8 @@ void fk_perf_find_stack(pd_locator *locator, const pd_thread *thread, const pd_s
         enter_mode(&self, mode);
         push(&self, sample->ip, false);
     }
-    if (!(sample->event->fields & (PD_CALLCHAIN | PD_STACK_USER)) && !sample->branches.length)
+    if (!(sample->event->fields & (PD_CALLCHAIN | PD_STACK_USER)) && !sample->branches.length &&
+        !sample->callchain.length)
         stack->flaw = PD_NO_CALL_GRAPH;
 }
 

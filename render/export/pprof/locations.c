@@ -46,12 +46,13 @@ static uint32_t function_id(pprof_locations *self, const fk_function *function)
     return *id = add_entry(&self->functions, &self->stream->fields, PROFILE_FUNCTION, &self->entry);
 }
 
-/* Addresses are offsets into the module's file, so each mapping starts at 0. */
+/* Addresses are offsets into the module's file, so each mapping starts at 0. The highest limit
+ * would say that they are the file's own addresses. */
 static uint32_t mapping_id(pprof_locations *self, const fk_location *at)
 {
     if (!at->module.length)
         return 0;
-    fk_pprof_put_number(&self->entry, MAPPING_LIMIT, UINT64_MAX);
+    fk_pprof_put_number(&self->entry, MAPPING_LIMIT, INT64_MAX);
     fk_pprof_put_string(self->stream, &self->entry, MAPPING_FILE, at->module);
     fk_pprof_put_string(self->stream, &self->entry, MAPPING_BUILD_ID, at->build_id);
     fk_pprof_put_number(&self->entry, MAPPING_HAS_FUNCTIONS, true);

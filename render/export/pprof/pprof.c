@@ -73,6 +73,7 @@ static void put_diagnostic(pprof_stream *stream, fk_buffer *message,
     put_string(stream, message, DIAGNOSTIC_CAUSE, diagnostic->cause);
     put_string(stream, message, DIAGNOSTIC_ADVICE, diagnostic->advice);
     put_string(stream, message, DIAGNOSTIC_FILE, diagnostic->file);
+    fk_pprof_put_number(message, DIAGNOSTIC_IS_MINOR, diagnostic->is_minor);
     fk_pprof_put_message(&stream->fields, PROFILE_DIAGNOSTIC, message);
 }
 
