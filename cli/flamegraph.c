@@ -47,6 +47,13 @@ static bool load(fk_profile *profile, drawing_arguments *arguments, fk_log *log)
     return result != FK_LOAD_FAILED;
 }
 
+static void draw_as_change(fk_render_options *options)
+{
+    options->is_comparison = !options->flamechart;
+    if (!options->subtitle)
+        options->subtitle = "A change: \"before\" is all that shrank, and \"after\" all that grew";
+}
+
 static bool check(const drawing_arguments *arguments, fk_log *log)
 {
     if (!fk_check_render_options(&arguments->render, log))
@@ -71,7 +78,8 @@ static int run(cli_arguments *common, fk_log *log)
     fk_profile *profile = fk_profile_new();
     bool ok = load(profile, arguments, log);
     fk_drop_locations(profile);
-    arguments->render.is_comparison |= profile->is_change && !arguments->render.flamechart;
+    if (profile->is_change && !arguments->render.is_comparison)
+        draw_as_change(&arguments->render);
     if (ok && arguments->normalize && !profile->is_differential)
         fk_warn(log, "--normalize has no effect without two profiles to compare");
     if (ok && arguments->normalize)

@@ -74,14 +74,16 @@ fk_jit_code *fk_read_perf_map(const char *path)
     return finish(code, input, &bytes);
 }
 
-uint64_t fk_first_address_in_perf_map(const char *path)
+bool fk_perf_map_lies_in(const char *path, const fk_mappings *mappings)
 {
-    fk_input *input = open_regular(path);
-    fk_text head = input ? fk_buffer_text(&input->head) : FK_TEXT("");
-    uint64_t address = 0;
-    bool has_one = fk_parse_hex(fk_take_word(&head), &address);
-    fk_input_free(input);
-    return has_one ? address : 0;
+    fk_jit_code *code = fk_read_perf_map(path);
+    bool is_inside = false;
+    for (size_t i = 0; code && i < code->pieces.count && !is_inside; i++)
+        for (size_t n = 0; n < mappings->count; n++)
+            is_inside |= code->pieces.items[i].start >= mappings->items[n].start &&
+                         code->pieces.items[i].start < mappings->items[n].end;
+    fk_jit_code_free(code);
+    return is_inside;
 }
 
 /* The data is an .eh_frame and then its header, which is not needed. */

@@ -1,6 +1,7 @@
 /* The names of code that a process compiled as it ran, from either file that runtimes write. */
 #pragma once
 
+#include "symbols/mappings.h"
 #include "symbols/unwind.h"
 
 typedef struct fk_jit_code fk_jit_code;
@@ -10,8 +11,8 @@ typedef struct fk_jit_code fk_jit_code;
 /* perf-PID.map: lines of "START SIZE NAME", which have no times. */
 fk_jit_code *fk_read_perf_map(const char *path);
 
-/* Where such a file's first line starts, or 0. The rest is not read. */
-uint64_t fk_first_address_in_perf_map(const char *path);
+/* Whether some line of such a file starts in one of the mappings, which are in any order. */
+bool fk_perf_map_lies_in(const char *path, const fk_mappings *mappings);
 
 /* jit-PID.dump, whose times are those of `perf record -k mono`. */
 fk_jit_code *fk_read_jitdump(const char *path);

@@ -1,11 +1,14 @@
 #include "collapse/perf/data/files.h"
 
+#include "symbols/builds.h"
 #include "symbols/kallsyms.h"
 
 #include <dirent.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #ifdef __linux__
+#include <linux/magic.h>
+#include <sys/statfs.h>
 #include <sys/sysmacros.h>
 #endif
 
@@ -32,24 +35,53 @@ static bool has_device(const struct stat *file, const pd_code *code)
     return code->device == ((uint64_t)major(file->st_dev) << 32 | minor(file->st_dev));
 }
 
-/* NULL if nothing says that the module's file is not the one that ran. */
-static const char *doubt_about(const pd_codes *codes, const pd_code *code)
+/* There a file that has been changed keeps its old inode for stat, but not for the kernel. */
+static bool is_on_overlay(const char *path)
 {
-    const fk_module *module = code->module;
-    struct stat file, recording;
-    if (stat(module->file, &file) != 0)
-        return NULL;
-    bool has_date = codes->path && stat(codes->path, &recording) == 0;
-    bool is_other_inode = code->inode && fk_is(module->path, module->file) &&
-                          !has_inode(&file, code) && is_from_this_machine(codes->recording);
-    /* Once a process has gone, perf notes the build id of the host's file at its path. */
-    if (is_other_inode && !has_device(&file, code) &&
-        (!module->build_id.length || (has_date && !is_later(file.st_ctim, recording.st_mtim))))
-        return "the process had another file at that path, as in a container";
-    /* With -z, or through a pipe, perf notes no build ids. */
-    bool has_changed = code->is_deleted || is_other_inode ||
-                       (has_date && is_later(file.st_mtim, recording.st_mtim));
-    return has_changed && !module->build_id.length ? "it has changed since it was recorded" : NULL;
+#ifdef __linux__
+    struct statfs system;
+    return statfs(path, &system) == 0 && system.f_type == OVERLAYFS_SUPER_MAGIC;
+#else
+    (void)path;
+    return false;
+#endif
+}
+
+static bool is_newer_than_recording(const pd_codes *codes, struct timespec time)
+{
+    struct stat recording;
+    return codes->path && stat(codes->path, &recording) == 0 && is_later(time, recording.st_mtim);
+}
+
+/* Whether the file that is at the code's path here was there already, and is not the one that ran.
+ */
+static bool ran_in_container(const pd_codes *codes, const pd_code *code)
+{
+    struct stat file;
+    return code->inode && stat(code->label.data, &file) == 0 && !has_inode(&file, code) &&
+           !has_device(&file, code) && is_from_this_machine(codes->recording) &&
+           !is_newer_than_recording(codes, file.st_ctim) && !is_on_overlay(code->label.data);
+}
+
+/* Once a process has gone, perf notes the build id of the host's file at its path. */
+static void drop_hosts_build_id(const pd_codes *codes, pd_code *code)
+{
+    fk_elf *hosts = fk_elf_open(code->label.data, &(fk_log){0});
+    if (hosts && fk_is_same_build_id(code->module->build_id, fk_elf_build_id(hosts)))
+        code->module =
+            fk_symbolizer_module(codes->symbolizer, code->label, FK_TEXT(""), (uintptr_t)code);
+    fk_elf_close(hosts);
+}
+
+/* With -z, or through a pipe, perf notes no build ids, and the file system is all there is. */
+static bool seems_rebuilt(const pd_codes *codes, const pd_code *code)
+{
+    struct stat file;
+    if (stat(code->module->file, &file) != 0)
+        return false;
+    return (code->inode && has_device(&file, code) && !has_inode(&file, code) &&
+            is_from_this_machine(codes->recording)) ||
+           is_newer_than_recording(codes, file.st_mtim);
 }
 
 /* A process that still runs shows its own files, whatever its mounts are. */
@@ -66,19 +98,24 @@ static bool open_through_process(const pd_codes *codes, const pd_code *code)
     return is_open;
 }
 
-static void prepare_file(const pd_codes *codes, const pd_code *code)
+static void prepare_file(const pd_codes *codes, pd_code *code)
 {
-    fk_module *module = code->module;
-    if ((!codes->sysroot && open_through_process(codes, code)) || !fk_module_open(module) ||
-        module->is_chosen)
+    if (!codes->sysroot && open_through_process(codes, code))
         return;
-    const char *doubt = NULL;
-    if (!fk_is(module->path, "[vdso]"))
-        doubt = doubt_about(codes, code);
-    else if (!module->build_id.length && !fk_may_be_running_kernel(codes->recording->release))
-        doubt = "it is another kernel's";
-    if (doubt)
-        fk_module_reject(module, doubt);
+    bool is_contained = ran_in_container(codes, code);
+    if (is_contained)
+        drop_hosts_build_id(codes, code);
+    fk_module *module = code->module;
+    if (!fk_module_open(module) || module->build_id.length || module->is_chosen)
+        return;
+    if (fk_is(module->path, "[vdso]")) {
+        if (!fk_may_be_running_kernel(codes->recording->release))
+            fk_module_reject(module, "it is another kernel's");
+    } else if (is_contained) {
+        fk_module_reject(module, "the process had another file at that path, as in a container");
+    } else if (code->is_deleted || seems_rebuilt(codes, code)) {
+        fk_module_reject(module, "it has changed since it was recorded");
+    }
 }
 
 /* Where a JIT's file may be, each followed by a NUL. People keep it beside the recording, since the
@@ -118,15 +155,6 @@ static bool is_of_other_process(const pd_codes *codes, fk_text name)
     return false;
 }
 
-static bool starts_in_own_code(const pd_code *code, const char *path)
-{
-    uint64_t address = fk_first_address_in_perf_map(path);
-    for (size_t i = 0; address && i < code->mappings.count; i++)
-        if (address >= code->mappings.items[i].start && address < code->mappings.items[i].end)
-            return true;
-    return false;
-}
-
 /* Gives how many of a folder's maps fit the process, and the path of the last. */
 static size_t find_fitting_maps(const pd_codes *codes, const pd_code *code, const char *folder,
                                 fk_buffer *found)
@@ -139,7 +167,7 @@ static size_t find_fitting_maps(const pd_codes *codes, const pd_code *code, cons
         fk_put_format(fk_cleared(&path), "%s%s", folder, entry->d_name);
         if (fk_starts_with(name, "perf-") && fk_ends_with(name, ".map") &&
             !is_of_other_process(codes, name) &&
-            starts_in_own_code(code, fk_buffer_string(&path))) {
+            fk_perf_map_lies_in(fk_buffer_string(&path), &code->mappings)) {
             fk_put(fk_cleared(found), fk_buffer_text(&path));
             count++;
         }
@@ -151,7 +179,7 @@ static size_t find_fitting_maps(const pd_codes *codes, const pd_code *code, cons
 }
 
 /* In a container, a process names its map after the id that it has there, which is not recorded.
- * But addresses are random, so the one map that starts in the process's code is its own. */
+ * But addresses are random, so the one map that names some of the process's code is its own. */
 static fk_jit_code *find_map_by_address(const pd_codes *codes, const pd_code *code)
 {
     fk_buffer folders = list_folders(codes, code, code->label), path = {0};
