@@ -22,7 +22,9 @@ function row({ graph, selection }, wanted) {
   );
 }
 
-const totals = (list) => new Map(list.map(({ name, total }) => [name, total]));
+/** `top` adds a word to a thread that is named like a function. */
+const totals = (list) =>
+  new Map(list.map(({ name, total }) => [name.replace(/ \(thread\)$/, ""), total]));
 
 for (const [file, metric] of [
   [save("recursive.folded", RECURSIVE), "samples"],
@@ -38,8 +40,10 @@ for (const [file, metric] of [
     const { functions } = top(options);
     const listed = tally.total.filter((total, index) => total && !profile.threads.has(index));
     assert.equal(functions.length, listed.length);
+    const numberOf = (name) =>
+      profile.functions.findIndex((each, index) => each === name && !profile.threads.has(index));
     for (const { name, self, total } of functions) {
-      const focus = profile.functions.indexOf(name);
+      const focus = numberOf(name);
       const ours = [tally.self[focus], tally.total[focus]];
       assert.deepEqual(
         ours.map((count) => selection.scale.approximate(count)),
@@ -47,7 +51,7 @@ for (const [file, metric] of [
       );
     }
     for (const { name } of functions.filter((_, i) => i < 10 || i % 10 === 0)) {
-      const sandwich = scene.after({ focus: profile.functions.indexOf(name) });
+      const sandwich = scene.after({ focus: numberOf(name) });
       assert.deepEqual(row(sandwich, -1), totals(top(["--callers", name, ...options]).callers));
       assert.deepEqual(row(sandwich, 1), totals(top(["--callees", name, ...options]).callees));
     }

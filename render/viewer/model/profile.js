@@ -73,28 +73,31 @@ function unpackTree(parts) {
 }
 
 /**
- * Gives the frames on the root names of their own, since a function may be named like a thread.
+ * Gives the numbers of the threads' names. One that a function has too gets a copy of its own.
  * @param {Tree} tree
  * @param {[string, string][]} entries
  * @param {Map<number, Dress>} dresses
  */
 function setThreadsApart(tree, entries, dresses) {
+  const ofFunctions = new Set(tree.name.filter((_, frame) => tree.parent[frame] > 0));
   /** @type {Map<number, number>} */
-  const copies = new Map();
+  const numbers = new Map();
   for (const frame of tree.children(0)) {
     const name = tree.name[frame];
-    const copy = copies.get(name) ?? entries.push(entries[name]) - 1;
+    const own =
+      numbers.get(name) ?? (ofFunctions.has(name) ? entries.push(entries[name]) - 1 : name);
     const dress = dresses.get(name);
-    if (dress) dresses.set(copy, dress);
-    copies.set(name, (tree.name[frame] = copy));
+    if (dress) dresses.set(own, dress);
+    numbers.set(name, (tree.name[frame] = own));
   }
+  return new Set(numbers.values());
 }
 
 /**
  * @param {string[]} names
- * @param {number} firstThread
+ * @param {Set<number>} threadNames
  */
-function groupByFunction(names, firstThread) {
+function groupByFunction(names, threadNames) {
   /** @type {Map<string, number>} */
   const numbers = new Map();
   /** @type {string[]} */
@@ -102,11 +105,12 @@ function groupByFunction(names, firstThread) {
   const functionOf = names.map((name, i) => {
     if (!i) return -1;
     const shown = name.endsWith("]") ? name.replace(/_\[[kwij01]\]$/, "") : name;
-    const number = (i < firstThread ? numbers.get(shown) : null) ?? functions.push(shown) - 1;
+    if (threadNames.has(i)) return functions.push(shown) - 1;
+    const number = numbers.get(shown) ?? functions.push(shown) - 1;
     numbers.set(shown, number);
     return number;
   });
-  return { functionOf, functions, threads: new Set(functionOf.slice(firstThread)) };
+  return { functionOf, functions, threads: new Set([...threadNames].map((i) => functionOf[i])) };
 }
 
 /**
@@ -130,15 +134,14 @@ export function unpackProfile(firstText, secondText) {
     entries.push(entries[0]);
   }
   const dresses = unpackDresses(both("attributes"));
-  const firstThread = entries.length;
-  if (first.settings.has("threads")) setThreadsApart(tree, entries, dresses);
+  const threads = first.settings.has("threads") ? setThreadsApart(tree, entries, dresses) : null;
   const names = entries.map(([, name]) => name);
   const timeline = unpackTimeline(second);
   return {
     settings: first.settings,
     names,
     fills: entries.map(([color]) => unpackFill(color)),
-    ...groupByFunction(names, firstThread),
+    ...groupByFunction(names, threads ?? new Set()),
     dresses,
     tree,
     hasFurtherStacks: tree.stacks.length > columns[0].length,
