@@ -52,6 +52,10 @@ size_t fk_utf8_prefix(fk_text text, size_t count)
 void fk_put_printable(fk_buffer *buffer, fk_text text)
 {
     while (text.length) {
+        if (fk_starts_with(text, "##[")) { /* GitHub Actions obeys that anywhere in a line */
+            fk_put(buffer, fk_take(&text, 2));
+            fk_put_byte(buffer, ' ');
+        }
         uint32_t character = fk_take_character(&text);
         bool is_control = character < 0x20 || (character >= 0x7F && character < 0xA0);
         fk_put_character(buffer, is_control ? FK_REPLACEMENT_CHARACTER : character);

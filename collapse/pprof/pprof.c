@@ -1,5 +1,6 @@
 /* pprof profiles: each sample has a value for each sample type, and perhaps labels. */
 #include "collapse/addresses.h"
+#include "collapse/pprof/change.h"
 #include "collapse/pprof/labels.h"
 #include "collapse/pprof/saved.h"
 #include "collapse/pprof/stacks.h"
@@ -19,8 +20,6 @@ typedef struct column {
     size_t decrease; /* the metric for its negative values, or 0 until it has had one */
     bool is_wanted;
 } column;
-
-#define DECREASE "-decrease"
 
 typedef FK_ARRAY(uint64_t) numbers;
 
@@ -53,15 +52,6 @@ typedef struct pprof_reader {
     fk_text exact_values;
 } pprof_reader;
 
-/* In a profile of a change, such as Go's heap?seconds=N, what shrank is a metric of its own. */
-static fk_metric_info decrease_of(const fk_metric_info *info)
-{
-    fk_metric_info decrease = *info;
-    snprintf(decrease.name, sizeof decrease.name, "%.100s" DECREASE, info->name);
-    decrease.is_default = decrease.is_asked_for = false;
-    return decrease;
-}
-
 static column add_column(pprof_reader *self, const pprof_record *type, unsigned default_rank)
 {
     const pprof_file *file = &self->file;
@@ -88,10 +78,10 @@ static column add_column(pprof_reader *self, const pprof_record *type, unsigned 
         snprintf(info.name, sizeof info.name, "%.*s-%zu", FK_SHOW(fk_head(name, 100)), copy);
         added.metric = fk_add_metric(builder, &info);
     }
-    fk_metric_info decrease = decrease_of(&info);
+    fk_metric_info decrease = fk_pprof_decrease_of(&info);
     added.is_wanted = fk_wants_metric(builder, &info) ||
                       fk_asks_for_metric(builder->request, decrease.name) ||
-                      fk_ends_with(name, DECREASE);
+                      fk_ends_with(name, PPROF_DECREASE);
     return added;
 }
 
@@ -255,7 +245,8 @@ static size_t metric_of_value(pprof_reader *self, size_t number)
     if (self->values.items[number] <= INT64_MAX)
         return of->metric;
     if (!of->decrease) {
-        fk_metric_info decrease = decrease_of(&builder->profile->metrics.items[of->metric].info);
+        fk_metric_info decrease =
+            fk_pprof_decrease_of(&builder->profile->metrics.items[of->metric].info);
         of->decrease = fk_add_metric(builder, &decrease);
     }
     return of->decrease;
@@ -324,29 +315,6 @@ static void read_facts(const pprof_file *file)
         builder->profile->recorded_at = (int64_t)(time / 1000000000);
 }
 
-/* Makes it a differential, if the metric that is wanted has a decrease. */
-static void show_change(fk_reader *reader)
-{
-    fk_profile *profile = reader->stacks.profile;
-    const fk_request *request = reader->stacks.request;
-    const fk_metric_info *wanted = NULL;
-    for (size_t i = 0; i < profile->metrics.count; i++) {
-        const fk_metric_info *info = &profile->metrics.items[i].info;
-        if (request->metric ? fk_asks_for_metric(request, info->name) : info->is_default)
-            wanted = info;
-    }
-    for (size_t i = 0; wanted && i < profile->metrics.count; i++) {
-        const fk_metric *metric = &profile->metrics.items[i];
-        if (strcmp(metric->info.name, decrease_of(wanted).name) != 0 || !metric->column.total)
-            continue;
-        fk_reader_remark(reader, "it is a change: %s is what grew, and --metric %s what shrank",
-                         wanted->name, metric->info.name);
-        profile->is_differential = profile->is_change = reader->options->allows_two_counts;
-        for (uint32_t stack = 0; profile->is_change && stack < metric->column.counts.count; stack++)
-            fk_column_add(&profile->before, stack, metric->column.counts.items[stack]);
-    }
-}
-
 static void read_pprof(fk_reader *reader)
 {
     pprof_reader self = {.reader = reader};
@@ -368,7 +336,7 @@ static void read_pprof(fk_reader *reader)
     add_waiting(&self);
     if (!fk_has_failed(reader)) {
         reader->records += self.columns.count;
-        show_change(reader);
+        fk_pprof_show_change(reader);
         fk_warn_of_no_counts(reader);
     }
 

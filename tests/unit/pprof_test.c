@@ -61,7 +61,7 @@ static const struct {
      "input: its drop_frames or keep_frames pattern cannot be read (regular expression is too "
      "large), so all frames are kept\nmain 1\n"},
 
-    {"2{1=1 2=-3} 2{1=2 2=4}" COUNTS,
+    {"2{1=1 2=-3} 2{1=2 2=5} 2{1=2 2=-1}" COUNTS,
      "input: it is a change: cpu is what grew, and --metric cpu-decrease what shrank\nwork 4\n"},
     {COUNTS "1{1=3 2=2} 2{1=1 2=3 2=0}",
      "input: it has no counts of main, so its metric is cpu\nmain 3\n"},
