@@ -99,7 +99,8 @@ void fk_file_read(fk_file *file, fk_work work, bool is_timeline)
         fk_warn(&file->log, "%s: the input is empty", file->name);
         return;
     }
-    work.format = fk_form_for(file->row, fk_buffer_text(&file->input->head));
+    work.format = work.options->source ? work.options->source_format
+                                       : fk_form_for(file->row, fk_buffer_text(&file->input->head));
     work.file_state = file->state = fk_alloc_zeroed(file->row->format->state_size + 1, 1);
     file->profile = fk_profile_new();
     file->profile->is_timeline = is_timeline;

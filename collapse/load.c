@@ -271,15 +271,16 @@ static fk_loaded finish(run *run, fk_profile *sum)
 
     const char *first_file = run->states.kept.items[0]->first_file;
     if (!fk_check_patterns(&run->options->request.threads, run->log) ||
-        !fk_check_selected_threads(sum, run->log)) {
+        !fk_check_patterns(&run->options->request.processes, run->log) ||
+        !fk_check_selected_threads(sum, &run->options->request, run->log)) {
         fk_set_error(run->log, "%s: %s", first_file, run->log->error);
         return FK_LOAD_FAILED;
     }
     bool had_stacks = fk_stack_count(sum) > 0;
     const fk_request *request = &run->options->request;
-    if (!had_stacks && fk_has_patterns(&request->threads) && !fk_selects_time(request))
-        fk_warn(run->log, "%s: the threads that match --only-thread have no samples that count",
-                first_file);
+    if (!had_stacks && fk_leaves_threads_out(request) && !fk_selects_time(request))
+        fk_warn(run->log, "%s: the threads that match --only-%s have no samples that count",
+                first_file, fk_has_patterns(&request->threads) ? "thread" : "process");
     if (run->kept_files > 1)
         fk_spell_homonyms_alike(sum);
     fk_shape(sum, &run->options->shape);

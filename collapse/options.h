@@ -28,7 +28,11 @@ typedef struct fk_load_options {
     /* Where a format puts what was asked for in place of stacks. NULL if only stacks will do. */
     fk_buffer *table;
 
-    bool reports_health;    /* the caller shows the profile's diagnostics, so they are not logged */
+    bool reports_health; /* the caller shows the profile's diagnostics, so they are not logged */
+    /* For a source of samples that is no file: what reads it in place of `format`'s own reader. */
+    const struct fk_format *source_format;
+    const void *source;
+
     bool has_several_files; /* fk_load sets it */
 
     fk_progress *progress;

@@ -1,5 +1,6 @@
 #include "names/library.h"
 
+#include "names/activity.h"
 #include "names/allocator.h"
 #include "names/demangle.h"
 #include "names/mark.h"
@@ -12,6 +13,7 @@ static const char modules[] =
     "libc.* libc-2* libm.* libm-2* libpthread* libdl.* librt.* ld-linux* ld-2* ld-musl* ld.so* "
     "libstdc++* libc++* libgcc_s* libstd-* libjemalloc* libtcmalloc* libmimalloc* libheaptrack* "
     "libsystem_* libdyld* dyld libjvm.* libjava.* libjli.* libnio.* libnet.* libzip.* "
+    "libpython* python python3 python3.* libnode.* "
     "[v8] [vdso] vdso linux-vdso* [kernel* kernel.kallsyms vmlinux*";
 
 /* Where the sources of standard libraries are. */
@@ -208,8 +210,8 @@ bool fk_is_nameless(fk_text name)
 {
     static const char *const known[] = {"[no stack]", "[truncated]", "[none]", NULL};
     name = fk_without_mark(name);
-    return is_address(name) ||
-           (fk_starts_with(name, "[") && fk_ends_with(name, "]") && !fk_any(fk_is, name, known));
+    return is_address(name) || (fk_starts_with(name, "[") && fk_ends_with(name, "]") &&
+                                !fk_any(fk_is, name, known) && !fk_activity_of_frame(name));
 }
 
 bool fk_is_sign_of_libc(fk_text name)
@@ -227,7 +229,7 @@ static bool is_script_library(fk_text file)
 
 fk_code_kind fk_kind_of_code(fk_text name, fk_text module, fk_text file, bool has_libc)
 {
-    if (fk_drop_mark(&name) == FK_KERNEL)
+    if (fk_drop_mark(&name) == FK_KERNEL || fk_activity_of_frame(name))
         return FK_SYSTEM_CODE;
     fk_text shown_file = drop_location(&name);
     if (is_script_library(file) || fk_is(shown_file, "node") ||

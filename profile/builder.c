@@ -71,28 +71,34 @@ static fk_text harmless(const fk_builder *builder, fk_text text, fk_buffer *room
     return fk_buffer_text(room);
 }
 
+static bool is_selected(const fk_patterns *patterns, fk_text id, fk_text name)
+{
+    if (!fk_has_patterns(patterns))
+        return true;
+    /* People copy a name from the picture, where perf's have '_' for a space. */
+    char *as_drawn = fk_copy_string(name);
+    for (char *space; (space = strchr(as_drawn, ' '));)
+        *space = '_';
+    bool matches = (id.length && fk_patterns_match(patterns, id)) ||
+                   fk_patterns_match(patterns, name) ||
+                   fk_patterns_match(patterns, fk_text_of(as_drawn));
+    free(as_drawn);
+    return matches;
+}
+
 const fk_thread *fk_find_thread(fk_builder *builder, fk_thread like)
 {
     if (!fk_wants_threads(builder) && !adds_thread_roots(builder))
         return NULL;
     fk_threads *threads = &builder->profile->threads;
-    const fk_patterns *patterns = &builder->request->threads;
     size_t known = threads->list.count;
     like.name = harmless(builder, like.name, &builder->without_secrets[0]);
     like.process_name = harmless(builder, like.process_name, &builder->without_secrets[1]);
     fk_thread *thread = fk_threads_entry(threads, &like);
-    fk_text id = thread->id, name = thread->name;
-    if (thread->number <= known || !fk_has_patterns(patterns))
-        return thread;
-
-    /* People copy a name from the picture, where perf's have '_' for a space. */
-    char *as_drawn = fk_copy_string(name);
-    for (char *space; (space = strchr(as_drawn, ' '));)
-        *space = '_';
-    thread->is_left_out = !(id.length && fk_patterns_match(patterns, id)) &&
-                          !fk_patterns_match(patterns, name) &&
-                          !fk_patterns_match(patterns, fk_text_of(as_drawn));
-    free(as_drawn);
+    if (thread->number > known)
+        thread->is_left_out =
+            !is_selected(&builder->request->threads, thread->id, thread->name) ||
+            !is_selected(&builder->request->processes, thread->process_id, thread->process_name);
     return thread;
 }
 
@@ -359,7 +365,7 @@ void fk_add_count(fk_builder *builder, fk_node_id node, fk_count count)
     if (metric->info.is_span && builder->time != FK_NO_TIME && fk_wants_times(builder))
         fk_extend(&profile->extent,
                   FK_MIN(builder->time + fk_sample_length(&metric->info, count), FK_MAX_TIME));
-    if (thread ? thread->is_left_out : fk_has_patterns(&builder->request->threads))
+    if (thread ? thread->is_left_out : fk_leaves_threads_out(builder->request))
         return;
     if (thread && adds_thread_roots(builder))
         node = on_thread_root(builder, node);

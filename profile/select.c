@@ -47,6 +47,8 @@ const fk_option fk_request_option_table[] = {
      .parse = parse_instant},
     {"only-thread", FK_PARSED, FIELD(threads), "REGEX", "keep the threads whose name or id matches",
      FK_REPEATABLE, .parse = fk_parse_pattern},
+    {"only-process", FK_PARSED, FIELD(processes), "REGEX",
+     "keep the processes whose name or id matches", FK_REPEATABLE, .parse = fk_parse_pattern},
     {"by-thread", FK_FLAG, FIELD(by_thread), NULL, "start stacks with the thread's name"},
     {0},
 };
@@ -205,6 +207,15 @@ static bool keep_range(fk_profile *profile, const fk_request *request, fk_log *l
     return true;
 }
 
+static bool has_processes(const fk_threads *threads)
+{
+    for (size_t i = 0; i < threads->list.count; i++)
+        if (threads->list.items[i]->process_id.length ||
+            threads->list.items[i]->process_name.length)
+            return true;
+    return false;
+}
+
 bool fk_select(fk_profile *profile, const fk_request *request, fk_log *log)
 {
     bool selects_time = fk_selects_time(request);
@@ -213,6 +224,8 @@ bool fk_select(fk_profile *profile, const fk_request *request, fk_log *log)
     if (fk_has_patterns(&request->threads) && !profile->threads.list.count)
         return fk_fail(log, "it does not say which thread ran what, which --only-thread needs");
 
+    if (fk_has_patterns(&request->processes) && !has_processes(&profile->threads))
+        return fk_fail(log, "it does not say which process ran what, which --only-process needs");
     if (request->by_thread && fk_stack_count(profile) && !profile->threads.list.count)
         return fk_fail(log, "it does not say which thread ran what, which --by-thread needs");
 
@@ -229,34 +242,45 @@ bool fk_select(fk_profile *profile, const fk_request *request, fk_log *log)
     return true;
 }
 
-bool fk_check_selected_threads(const fk_profile *profile, fk_log *log)
+bool fk_check_selected_threads(const fk_profile *profile, const fk_request *request, fk_log *log)
 {
     const fk_threads *threads = &profile->threads;
     for (size_t i = 0; i < threads->list.count; i++)
         if (!threads->list.items[i]->is_left_out)
             return true;
 
+    bool is_of_processes = fk_has_patterns(&request->processes);
     fk_table names = {0};
     fk_buffer text = {0};
     for (size_t i = 0; i < threads->list.count; i++) {
-        const fk_thread *thread = threads->list.items[i];
-        fk_put_thread_name(fk_cleared(&text), thread);
-        const fk_thread **least = FK_TABLE_ENTRY(&names, fk_buffer_text(&text), const fk_thread *);
-        *least = *least && fk_compare((*least)->id, thread->id) < 0 ? *least : thread;
+        fk_thread thread = *threads->list.items[i];
+        if (is_of_processes)
+            thread = (fk_thread){thread.process_id, thread.process_name.length ? thread.process_name
+                                                                               : thread.process_id};
+        fk_put_thread_name(fk_cleared(&text), &thread);
+        fk_thread *least = FK_TABLE_ENTRY(&names, fk_buffer_text(&text), fk_thread);
+        *least = least->id.data && fk_compare(least->id, thread.id) < 0 ? *least : thread;
     }
     fk_table_sort(&names);
     text.length = 0;
-    FK_EACH(const fk_thread *, thread, &names) {
+    FK_EACH(const fk_thread, thread, &names) {
         if (text.length > LONG_ENOUGH) {
             fk_put_string(&text, " and more");
             break;
         }
         fk_put_format(&text, "%s%.100s", text.length ? ", " : "", fk_table_key(thread).data);
-        if ((*thread)->name.length && (*thread)->id.length)
-            fk_put_format(&text, " (%.40s)", (*thread)->id.data);
+        if (thread->name.length && thread->id.length && thread->name.data != thread->id.data)
+            fk_put_format(&text, " (%.40s)", thread->id.data);
     }
-    bool ok = !threads->list.count || fk_fail(log, "no thread matches --only-thread; there are %s",
-                                              fk_buffer_string(&text));
+    bool ok =
+        !threads->list.count ||
+        fk_fail(
+            log, "%s; there are %s",
+            !is_of_processes ? "no thread matches --only-thread"
+            : fk_has_patterns(&request->threads)
+                ? "no process that matches --only-process has a thread that matches --only-thread"
+                : "no process matches --only-process",
+            fk_buffer_string(&text));
     fk_table_free(&names);
     fk_buffer_free(&text);
     return ok;
@@ -265,4 +289,5 @@ bool fk_check_selected_threads(const fk_profile *profile, fk_log *log)
 void fk_request_free(fk_request *request)
 {
     fk_patterns_free(&request->threads);
+    fk_patterns_free(&request->processes);
 }

@@ -37,7 +37,7 @@ typedef enum fk_detail {
 typedef struct fk_request {
     const char *metric;
     fk_instant since, until;
-    fk_patterns threads;
+    fk_patterns threads, processes;
     bool by_thread;
 
     fk_metrics_kept metrics;
@@ -52,9 +52,14 @@ static inline bool fk_selects_time(const fk_request *request)
     return request->since.text || request->until.text;
 }
 
+static inline bool fk_leaves_threads_out(const fk_request *request)
+{
+    return fk_has_patterns(&request->threads) || fk_has_patterns(&request->processes);
+}
+
 static inline bool fk_selects_threads(const fk_request *request)
 {
-    return request->by_thread || fk_has_patterns(&request->threads);
+    return request->by_thread || fk_leaves_threads_out(request);
 }
 
 /* Whether `request` asks for a metric of this name. Letter case does not matter. */
@@ -65,7 +70,7 @@ bool fk_asks_for_metric(const fk_request *request, const char *name);
  * while reading. The error does not name the file. */
 bool fk_select(fk_profile *profile, const fk_request *request, fk_log *log);
 
-/* Fails, naming some that exist, if --only-thread has left out all the threads of `profile`. */
-bool fk_check_selected_threads(const fk_profile *profile, fk_log *log);
+/* Fails, naming some that exist, if the request has left out all the threads of `profile`. */
+bool fk_check_selected_threads(const fk_profile *profile, const fk_request *request, fk_log *log);
 
 void fk_request_free(fk_request *request);

@@ -384,7 +384,7 @@ static bool keep_counters(void *all, const void *file, bool is_counted)
 static bool begin_chrome(void *state, const fk_run *run, fk_log *log)
 {
     const fk_load_options *load = run->options;
-    bool selects = fk_selects_time(&load->request) || fk_has_patterns(&load->request.threads);
+    bool selects = fk_selects_time(&load->request) || fk_leaves_threads_out(&load->request);
     return !((const chrome_state *)state)->counters || !selects ||
            fk_fail(log, "--counters is about the whole trace, so it cannot go with --since, "
                         "--until or --only-thread; flamekit info gives the peaks within a range");

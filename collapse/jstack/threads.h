@@ -24,7 +24,7 @@ typedef struct fk_java_clocks {
 typedef struct fk_java_dump {
     fk_reader *reader;
     bool lists_virtual_threads; /* then their carriers are not counted as well */
-    uint64_t running, waiting; /* threads */
+    uint64_t running, waiting;  /* threads */
     uint64_t truncated;         /* threads that were counted without their outer frames */
     bool lacks_states;          /* of threads that were counted */
     fk_table earlier_clocks;    /* by thread id */

@@ -263,7 +263,7 @@ void fk_read_svg_data(fk_reader *reader, fk_text first, fk_text second)
         fk_reader_fail(reader, "a newer flamekit drew it (data version %u); update this one",
                        (unsigned)version);
     else if (section(second, "[threads]").length &&
-             (fk_selects_time(request) || fk_has_patterns(&request->threads)))
+             (fk_selects_time(request) || fk_leaves_threads_out(request)))
         fk_reader_fail(reader, "a picture has its times and threads only roughly; select them in "
                                "a browser, or from the recording");
     else if (!version || !unpack(&self, first, second))

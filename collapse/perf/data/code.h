@@ -42,12 +42,14 @@ typedef struct pd_location {
     fk_text jit_name;
 } pd_location;
 
-/* All but the first four start as zeros. */
+/* All but the first five start as zeros. */
 typedef struct pd_codes {
     const pd_recording *recording;
     fk_symbolizer *symbolizer;
     const char *sysroot; /* or NULL */
     const char *path;    /* the recording's, or NULL */
+
+    bool is_live; /* the programs still run, so a JIT's names are yet to come */
 
     fk_table by_key;
     FK_ARRAY(struct pd_known_location) locations;

@@ -194,7 +194,7 @@ static fk_jit_code *find_map_by_address(const pd_codes *codes, const pd_code *co
 
 void fk_perf_prepare_code(pd_codes *codes, pd_code *code)
 {
-    if (code->is_prepared)
+    if (code->is_prepared || (codes->is_live && code->kind == PD_JIT))
         return;
     code->is_prepared = true;
     if (code->kind == PD_FILE)
@@ -203,7 +203,8 @@ void fk_perf_prepare_code(pd_codes *codes, pd_code *code)
         return;
     if (code->dump_path.length)
         code->jit = find_jit_file(codes, code, code->dump_path, fk_read_jitdump);
-    code->has_times = code->jit && codes->recording->events.items[0].has_monotonic_clock;
+    code->has_times = code->jit && codes->recording->events.count &&
+                      codes->recording->events.items[0].has_monotonic_clock;
     if (!code->jit)
         code->jit = find_jit_file(codes, code, code->label, fk_read_perf_map);
     if (!code->jit)

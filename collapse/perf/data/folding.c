@@ -100,6 +100,25 @@ static void push_function(fk_reader *reader, const pd_location *location,
         add_source_line(reader, code, &at);
 }
 
+void fk_perf_push_location(fk_reader *reader, const pd_spelt_location *spelt, bool is_java)
+{
+    for (uint32_t i = 0; i < spelt->count; i++)
+        push_function(reader, &spelt->location, &spelt->functions[i], is_java);
+}
+
+pd_identity fk_perf_identify(fk_reader *reader, const pd_who *who)
+{
+    fk_text comm = {who->comm, strnlen(who->comm, sizeof who->comm)};
+    fk_text process = {who->process, strnlen(who->process, sizeof who->process)};
+    char pid[12], tid[12];
+    snprintf(pid, sizeof pid, "%d", (int)who->pid);
+    snprintf(tid, sizeof tid, "%d", (int)who->tid);
+    fk_name root = fk_perf_root(reader, comm, fk_text_of(pid), fk_text_of(tid));
+    return (pd_identity){fk_find_thread(&reader->stacks, (fk_thread){fk_text_of(tid), comm,
+                                                                     fk_text_of(pid), process}),
+                         root, fk_is_java_thread(comm)};
+}
+
 static named_location names_at(pd_folder *self, uint32_t number, bool is_java)
 {
     while (self->named[is_java].count <= number)
@@ -108,10 +127,8 @@ static named_location names_at(pd_folder *self, uint32_t number, bool is_java)
     if (known->is_named)
         return *known;
 
-    const pd_spelt_location *spelt = &self->locations.items[number];
     fk_frames *pushed = &self->reader->stacks.frames;
-    for (uint32_t i = 0; i < spelt->count; i++)
-        push_function(self->reader, &spelt->location, &spelt->functions[i], is_java);
+    fk_perf_push_location(self->reader, &self->locations.items[number], is_java);
     *known = (named_location){(uint32_t)self->names.count, (uint32_t)pushed->count, true};
     for (size_t i = 0; i < pushed->count; i++)
         FK_PUSH(self->names, pushed->items[i]);
@@ -125,19 +142,15 @@ static recent_thread *thread_of(pd_folder *self, const pd_who *who)
     if (recent->steps.count && memcmp(&recent->who, who, sizeof *who) == 0)
         return recent;
 
-    fk_builder *stacks = &self->reader->stacks;
-    fk_text comm = {who->comm, strnlen(who->comm, sizeof who->comm)};
-    char pid[12], tid[12];
-    snprintf(pid, sizeof pid, "%d", (int)who->pid);
-    snprintf(tid, sizeof tid, "%d", (int)who->tid);
-    fk_name root = fk_perf_root(self->reader, comm, fk_text_of(pid), fk_text_of(tid));
+    fk_tree *tree = &self->reader->stacks.profile->tree;
+    pd_identity identity = fk_perf_identify(self->reader, who);
     recent->who = *who;
-    recent->thread = fk_find_thread(stacks, (fk_thread){fk_text_of(tid), comm, fk_text_of(pid)});
-    recent->is_java = fk_is_java_thread(comm);
+    recent->thread = identity.thread;
+    recent->is_java = identity.is_java;
     recent->steps.count = 0;
-    FK_PUSH(recent->steps, (step){.node = root == FK_NO_NAME ? FK_ROOT
-                                                             : fk_tree_child(&stacks->profile->tree,
-                                                                             FK_ROOT, root)});
+    FK_PUSH(recent->steps, (step){.node = identity.root == FK_NO_NAME
+                                              ? FK_ROOT
+                                              : fk_tree_child(tree, FK_ROOT, identity.root)});
     return recent;
 }
 

@@ -7,6 +7,18 @@
 
 extern const fk_metric_info fk_off_cpu_metric;
 
+/* A thread, as a profile has it. */
+typedef struct pd_identity {
+    const fk_thread *thread;
+    fk_name root; /* or FK_NO_NAME */
+    bool is_java;
+} pd_identity;
+
+pd_identity fk_perf_identify(fk_reader *reader, const pd_who *who);
+
+/* Pushes the frames of the functions at a location. */
+void fk_perf_push_location(fk_reader *reader, const pd_spelt_location *spelt, bool is_java);
+
 typedef struct pd_folder pd_folder;
 
 /* `health` is filled in as samples are added. */

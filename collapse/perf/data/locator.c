@@ -40,7 +40,7 @@ uint32_t fk_perf_locate_anew(pd_locator *self, const pd_context *context, uint64
     if (code->jit)
         place = fk_jit_place_at(code->jit, in_call, code->has_times ? context->time : UINT64_MAX);
     /* All addresses in one piece of a JIT's code are alike, unless it has rules for unwinding. */
-    if (code->kind == PD_JIT && (place.name.length || !self->shows_addresses))
+    if (code->kind == PD_JIT && code->is_prepared && (place.name.length || !self->shows_addresses))
         location = (pd_location){code, place.offset, .jit_name = place.name};
 
     uint32_t number = fk_perf_location_number(&self->machine->codes, location);

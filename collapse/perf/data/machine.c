@@ -12,18 +12,22 @@ static pd_space *new_space(pd_machine *machine, const pd_space *copied)
     return space;
 }
 
-/* `space` may be NULL. */
-static void move_into(pd_thread *thread, pd_space *space)
+static void leave_space(pd_thread *thread)
 {
     pd_space *old = thread->space;
-    thread->space = space;
-    if (space)
-        space->users++;
+    thread->space = NULL;
     if (old && --old->users == 0) {
         free(old->mappings.items);
         free(old->replaced.items);
         free(old);
     }
+}
+
+static void move_into(pd_thread *thread, pd_space *space)
+{
+    space->users++;
+    leave_space(thread);
+    thread->space = space;
 }
 
 static void set_comm(pd_thread *thread, fk_text comm)
@@ -76,6 +80,8 @@ static void follow_comm(pd_machine *machine, pd_record *record)
 {
     pd_thread *thread = take_thread(machine, &record->body);
     set_comm(thread, fk_take_padded(&record->body, SIZE_MAX));
+    if (thread->who.pid == thread->who.tid)
+        memcpy(thread->space->comm, thread->who.comm, sizeof thread->who.comm);
     if (!(record->misc & IS_EXEC))
         return;
     pd_space *space = thread->space;
@@ -105,6 +111,8 @@ static void follow_fork_or_exit(pd_machine *machine, pd_record *record)
         move_into(thread, space_of(machine, pid));
     else if (pid != parent_pid)
         move_into(thread, new_space(machine, record->misc & FORKS_TO_EXEC ? NULL : parent->space));
+    if (pid == tid)
+        memcpy(thread->space->comm, thread->who.comm, sizeof thread->who.comm);
 }
 
 /* perf record --off-cpu writes its sums after everything else. */
@@ -125,7 +133,7 @@ static void forget_oldest_exit(pd_machine *machine)
     if (!thread || !thread->has_exited || thread->unfinished ||
         (thread->who.pid == tid && thread->space->users > 1))
         return;
-    move_into(thread, NULL);
+    leave_space(thread);
     fk_table_remove(&machine->threads, thread);
     machine->last_thread = NULL;
 }
@@ -259,7 +267,7 @@ bool fk_perf_follow(pd_machine *machine, pd_record record)
 void fk_perf_machine_free(pd_machine *machine)
 {
     FK_EACH(pd_thread, thread, &machine->threads)
-        move_into(thread, NULL);
+        leave_space(thread);
     fk_table_free(&machine->threads);
     free(machine->kernel.mappings.items);
     fk_perf_codes_free(&machine->codes);

@@ -12,12 +12,13 @@ typedef struct pd_space {
     /* No two spaces ever have the same, and it changes when a mapping is replaced. */
     uint32_t version;
     size_t users;
+    char comm[16]; /* of the process's first thread */
 } pd_space;
 
 /* Who a sample is of. It has no padding, so two can be compared as bytes. */
 typedef struct pd_who {
     int32_t pid, tid;
-    char comm[16]; /* it need not end in a NUL */
+    char comm[16], process[16]; /* they need not end in a NUL */
 } pd_who;
 
 typedef struct pd_thread {
@@ -26,6 +27,14 @@ typedef struct pd_thread {
     bool has_exited;
     struct pd_unfinished *unfinished; /* see samples.c, which frees it */
 } pd_thread;
+
+/* With its process's name, as that is now. */
+static inline pd_who fk_perf_who(const pd_thread *thread)
+{
+    pd_who who = thread->who;
+    memcpy(who.process, thread->space->comm, sizeof who.process);
+    return who;
+}
 
 enum { PD_LINGERING_THREADS = 1024 };
 

@@ -136,7 +136,7 @@ bool fk_perf_has_waits(pd_recording *recording)
 static void add_sample_of(pd_sampler *self, pd_thread *thread, const pd_sample *sample,
                           pd_event *event, uint64_t weight)
 {
-    pd_entry entry = {thread->who,
+    pd_entry entry = {fk_perf_who(thread),
                       fk_perf_event_name(self->recording, event),
                       sample->time,
                       weight,

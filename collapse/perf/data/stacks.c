@@ -161,6 +161,7 @@ static void unwind(walker *self, const fk_architecture *architecture, const pd_s
             break;
         }
     }
+    stack->is_whole = result == FK_AT_ROOT;
     if (fk_libdw_problem())
         stack->flaw = PD_NO_UNWINDER;
     else if (result == FK_STACK_USED_UP && sample->is_stack_full)

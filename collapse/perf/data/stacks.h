@@ -22,6 +22,7 @@ typedef FK_ARRAY(uint32_t) pd_frames;
 typedef struct pd_stack {
     pd_frames frames;
     pd_flaw flaw;
+    bool is_whole;    /* it was unwound to a frame that says it is the first */
     bool is_deferred; /* its user part comes later, in a record with this cookie */
     uint64_t cookie;
 } pd_stack;

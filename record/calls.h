@@ -1,0 +1,10 @@
+/* What a blocked thread's system call says about its wait. */
+#pragma once
+
+#include "names/activity.h"
+#include "record/system.h"
+
+fk_activity fk_activity_of(pid_t pid, const rec_call *call);
+
+/* Whether it may have done part of its work, so that a stop would make it come back short. */
+bool fk_may_be_partial(const rec_call *call);

@@ -1,0 +1,21 @@
+/* How to record. */
+#pragma once
+
+#include "core/option.h"
+
+#include <sys/types.h>
+
+enum { FK_ANY_ENGINE, FK_PERF_ENGINE, FK_PTRACE_ENGINE };
+
+typedef struct fk_record_options {
+    int engine;
+    long frequency;  /* samples a second; 0 for the engine's own */
+    long stack_size; /* the most that a perf event copies */
+    bool has_frame_pointers;
+    bool is_wall;     /* threads are sampled while they wait too */
+    bool shows_waits; /* off-cpu is the first metric */
+
+    pid_t pid;
+    bool is_child;               /* it is ours, and is held before its exec */
+    const fk_settings *settings; /* perf's, for finding files */
+} fk_record_options;

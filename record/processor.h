@@ -1,0 +1,27 @@
+/* All that differs between x86-64 and aarch64. */
+#pragma once
+
+#include "record/system.h"
+
+/* A thread's registers, as a perf event with REC_REGISTER_MASK lays them out. */
+#if defined __x86_64__
+#define REC_REGISTER_MASK 0xFF0FFFULL
+enum { REC_FRAME_POINTER = 6, REC_STACK_POINTER, REC_PC, REC_REGISTER_COUNT = 20 };
+#else
+#define REC_REGISTER_MASK 0x1FFFFFFFFULL
+enum { REC_FRAME_POINTER = 29, REC_STACK_POINTER = 31, REC_PC, REC_REGISTER_COUNT };
+#endif
+
+typedef struct rec_registers {
+    uint64_t of[REC_REGISTER_COUNT];
+} rec_registers;
+
+/* False on any other processor. */
+bool fk_can_record_here(void);
+
+/* These are for a thread that ptrace has stopped. */
+bool fk_read_registers(pid_t tid, rec_registers *registers);
+
+/* Some system calls, such as epoll_wait, fail with EINTR after a stop. This has the kernel make
+ * such a call again. `blocked` is the call that the thread was last seen in, or NULL. */
+void fk_undo_interruption(pid_t tid, const rec_call *blocked);

@@ -1,0 +1,15 @@
+/* From the store to a profile, by the same way as a file takes. */
+#pragma once
+
+#include "collapse/load.h"
+#include "record/store.h"
+
+typedef struct rec_replay {
+    rec_store *store;
+    const fk_record_options *options;
+    int64_t start, end;
+} rec_replay;
+
+/* As fk_load. It may be done more than once. */
+fk_loaded fk_replay(fk_profile *profile, const rec_replay *replay, const fk_load_options *options,
+                    fk_log *log);

@@ -1,0 +1,72 @@
+/* The processes and threads that are being recorded, as /proc shows them. */
+#pragma once
+
+#include "core/table.h"
+#include "record/store.h"
+
+typedef struct rec_process {
+    pid_t pid;
+    rec_stat stat;
+    char *folder;         /* that it started in, or NULL */
+    int64_t checked_at;   /* when `stat` was read */
+    int64_t next_reading; /* of its mappings, at the earliest */
+    uint64_t size_when_read;
+    size_t threads; /* 0 once it has ended */
+} rec_process;
+
+typedef struct rec_thread {
+    pid_t tid;
+    rec_process *process;
+    rec_schedule schedule; /* at the last look */
+    int64_t named_at;
+
+    /* What has been charged, by the thread's own clocks: up to a time, and of its `queued`. The run
+     * that it had before the recording counts as charged. */
+    int64_t off_since, queued, earlier_run;
+
+    /* Its wait, or its last one. */
+    bool is_waiting;
+    rec_call call;
+    fk_node_id wait;
+    fk_activity activity;
+    int64_t waits_since, next_try; /* the second is for a stack that was not whole; or else 0 */
+    int64_t partial_until;
+
+    bool is_seized;
+    size_t copy_size;
+    rec_registers stopped_in;
+} rec_thread;
+
+/* The first three fields are the caller's to set, and the rest start as zeros. */
+typedef struct rec_tasks {
+    rec_store *store;
+    const fk_record_options *options;
+    bool may_stop;
+    bool reads_programs; /* the engine does not tell of names and mappings */
+
+    fk_table processes, threads; /* by id. A process stays when it has ended */
+    int64_t now, last_look, next_search;
+    pid_t last_ids[2]; /* that had been given out, at the last two looks */
+    rec_ids seized, listed;
+    fk_buffer copy;
+} rec_tasks;
+
+/* Those of a process and of its descendants. Free `items`. */
+rec_ids fk_list_family_threads(pid_t pid);
+
+/* Sends it to all that descend from this process, but for `spared`. Gives how many there are. */
+size_t fk_signal_descendants(int signal_number, pid_t spared);
+
+/* Adds the processes and threads that have started since the last call, or at first all. */
+void fk_find_tasks(rec_tasks *self);
+
+/* Tells the store if the process has another program or other mappings. */
+void fk_refresh_process(rec_tasks *self, rec_process *process);
+
+/* The processor time that the thread has had, and that no sample stands for. */
+int64_t fk_uncharged_run(rec_tasks *self, const rec_thread *thread);
+void fk_charge_run(rec_tasks *self, const rec_thread *thread, fk_node_id stack,
+                   fk_activity activity);
+
+void fk_forget_thread(rec_tasks *self, rec_thread *thread);
+void fk_tasks_free(rec_tasks *self);
