@@ -29,9 +29,15 @@ foreach(source IN LISTS unit_tests)
   add_test(NAME unit/${name} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
 
-add_test(NAME layout COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layout $<TARGET_OBJECTS:flamekit> $<TARGET_OBJECTS:commands>
+add_test(NAME layout COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layout $<TARGET_OBJECTS:flamekit> $<TARGET_OBJECTS:recorder>
+         $<TARGET_OBJECTS:commands>
          COMMAND_EXPAND_LISTS)
 add_test(NAME manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual.py ${PROJECT_BINARY_DIR}/bin)
+
+if(NOT FLAMEKIT_SANITIZE) # which would make the recorder too slow to keep up
+  add_test(NAME recording COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/recording.py ${PROJECT_BINARY_DIR}/bin)
+  set_tests_properties(recording PROPERTIES RUN_SERIAL ON)
+endif()
 
 # A locale with a decimal comma and its own idea of letter case, kept in the build tree.
 add_custom_command(OUTPUT tr_TR.UTF-8/LC_NUMERIC COMMAND localedef -i tr_TR -f UTF-8 ./tr_TR.UTF-8)

@@ -25,8 +25,7 @@ need_build_packages() {
         libpcre2-dev libutf8proc-dev libxml2-dev libdw-dev "$@"
 }
 
-need_profilers() {
-    need_packages heaptrack
+need_perf() {
     command -v perf >/dev/null && return
     if grep -qs ubuntu /etc/os-release; then need_packages linux-tools-generic; else need_packages linux-perf; fi
 }

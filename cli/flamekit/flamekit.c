@@ -2,8 +2,11 @@
  * stay simple. */
 #include "cli/flamekit/subcommands.h"
 
-static cli_subcommand *const subcommands[] = {cli_record, cli_top,    cli_info,
-                                              cli_check,  cli_export, NULL};
+static cli_subcommand *const subcommands[] = {
+#ifdef __linux__
+    cli_record,
+#endif
+    cli_top,    cli_info, cli_check, cli_export, NULL};
 
 cli_command cli_flamekit(const char *program_name)
 {

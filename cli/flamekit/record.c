@@ -1,24 +1,24 @@
 #include "cli/console.h"
-#include "cli/flamekit/style.h"
 #include "cli/flamekit/subcommands.h"
 #include "cli/progress.h"
-#include "cli/record/session.h"
+#include "cli/record/summary.h"
 #include "core/io/replace.h"
 #include "profile/edit.h"
-#include "render/report/amount.h"
-#include "render/report/top.h"
 #include "render/svg/render.h"
 
+#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LARGEST_STACK = 65528 }; /* that a sample has room for */
+enum { HIGHEST_FREQUENCY = 100000 }; /* of the kernel's clock */
+enum { LARGEST_STACK = 65528 };      /* that a sample has room for */
 
 typedef struct record_arguments {
     cli_arguments common;
     cli_plan plan;
     fk_instant duration;
-    bool memory, off_cpu;
+    const char *keep;
+    bool memory;
     long top;
     fk_render_options render;
 } record_arguments;
@@ -36,24 +36,44 @@ static bool parse_duration(const fk_option *option, const char *value, void *fie
 static const fk_option options[] = {
     {"output", FK_STRING, FIELD(common.output), "FILE", "draw here (default: flame.svg)", 0, 'o'},
     {"memory", FK_FLAG, FIELD(memory), NULL, "record allocations, with heaptrack"},
-    {"off-cpu", FK_FLAG, FIELD(off_cpu), NULL, "record waiting: for locks, files, sleep"},
+    {"wall", FK_FLAG, FIELD(plan.sampling.is_wall), NULL,
+     "record waiting too: for locks, files, sleep"},
+    {"off-cpu", FK_FLAG, FIELD(plan.sampling.shows_waits), NULL,
+     "the same, but draw the waiting alone"},
     {"pid", FK_INTEGER, FIELD(plan.pid), "PID", "record a process that is already running", 0, 'p'},
     {"duration", FK_PARSED, FIELD(duration), "TIME",
-     "stop after this long: 10, 10s or 500ms. A COMMAND is then sent SIGTERM",
+     "stop after this long: 10, 10s or 500ms. A COMMAND and what it started are then sent SIGTERM",
      .parse = parse_duration},
-    {"keep", FK_STRING, FIELD(plan.path), "FILE", "save the recording here"},
+    {"keep", FK_STRING, FIELD(keep), "FILE", "save the recording here"},
     {"top", FK_INTEGER, FIELD(top), "N", "how many functions to list (default: 5; 0 for all)", 0,
      'n'},
-    {"frequency", FK_INTEGER, FIELD(plan.frequency), "HZ", "samples a second (default: 997)"},
-    {"stack-size", FK_INTEGER, FIELD(plan.stack_size), "BYTES",
-     "how much of the stack each sample copies, to be unwound (default: 32768; at most 65528)"},
-    {"frame-pointers", FK_FLAG, FIELD(plan.has_frame_pointers), NULL,
-     "follow frame pointers instead, which costs far less, if all the code has them"},
+    {"engine", FK_CHOICE, FIELD(plan.sampling.engine), "perf|ptrace",
+     "how to sample (default: perf events if they are allowed)"},
+    {"frequency", FK_INTEGER, FIELD(plan.sampling.frequency), "HZ",
+     "samples a second (default: 997 with perf events, 249 with ptrace)"},
+    {"stack-size", FK_INTEGER, FIELD(plan.sampling.stack_size), "BYTES",
+     "how much of the stack a perf event copies, to be unwound (default, and at most: 65528)"},
+    {"frame-pointers", FK_FLAG, FIELD(plan.sampling.has_frame_pointers), NULL,
+     "have perf events follow frame pointers instead, which costs less, if all the code has them"},
+    {"no-runtime-maps", FK_FLAG, FIELD(plan.leaves_runtimes), NULL,
+     "do not set the variables that make Node, Python and the JVM name their code"},
     {0},
 };
 
-static const cli_section sections[] = {{"Most used", "output memory off-cpu pid duration keep"},
-                                       {0}};
+static const cli_section sections[] = {{"Most used", "output wall memory pid duration keep"}, {0}};
+
+/* To be known before a long recording. Opening a pipe would wait for its reader. */
+static bool can_write(const char *path, fk_log *log)
+{
+    struct stat about;
+    if (!path || strcmp(path, "-") == 0 || (stat(path, &about) == 0 && S_ISFIFO(about.st_mode)))
+        return true;
+    fk_replacement trial;
+    if (!fk_replacement_open(&trial, path, log))
+        return false;
+    fk_replacement_discard(&trial);
+    return true;
+}
 
 static bool check(const record_arguments *arguments, fk_log *log)
 {
@@ -61,151 +81,112 @@ static bool check(const record_arguments *arguments, fk_log *log)
     if (!plan->pid == !arguments->common.paths.count)
         return fk_fail(log, "give %s; see flamekit record --help",
                        plan->pid ? "a command or --pid, not both" : "a command to run, or --pid");
-    if (arguments->memory && arguments->off_cpu)
-        return fk_fail(log, "give --memory or --off-cpu, not both");
-    if (!plan->frequency || !plan->stack_size || plan->stack_size > LARGEST_STACK)
-        return fk_fail(log, "--frequency must be above 0, and --stack-size from 1 to 65528");
-    if (plan->path && (fk_is(fk_text_of(plan->path), "-") ||
-                       fk_is_same_file(plan->path, arguments->common.output)))
+    const fk_record_options *sampling = &plan->sampling;
+    const char *keep = arguments->keep;
+    if (plan->pid > INT_MAX)
+        return fk_fail(log, "there is no process %ld", plan->pid);
+    if (arguments->memory && (sampling->is_wall || sampling->shows_waits))
+        return fk_fail(log, "give --memory or --%s, not both",
+                       sampling->is_wall ? "wall" : "off-cpu");
+    if (!sampling->frequency || sampling->frequency > HIGHEST_FREQUENCY || !sampling->stack_size ||
+        sampling->stack_size > LARGEST_STACK)
+        return fk_fail(log,
+                       "--frequency must be from 1 to 100000, and --stack-size from 1 to 65528");
+    if (keep && (fk_is(fk_text_of(keep), "-") || fk_is_same_file(keep, arguments->common.output)))
         return fk_fail(log, "--keep needs a file of its own");
     const char *program = plan->pid ? "" : arguments->common.paths.items[0];
     if (fk_has_byte(fk_text_of(program), '/') &&
         (fk_is_same_file(program, arguments->common.output) ||
-         (plan->path && fk_is_same_file(program, plan->path))))
+         (keep && fk_is_same_file(program, keep))))
         return fk_fail(log, "%s: that would replace the program; give -o or --keep another name",
                        program);
     if (cli_is_terminal(arguments->common.output))
         return fk_fail(log, "the result is an SVG, which a terminal cannot show; give -o a file");
-    return fk_check_render_options(&arguments->render, log);
+    return fk_check_render_options(&arguments->render, log) &&
+           can_write(arguments->common.output, log) && can_write(keep, log);
 }
 
 static void complete_plan(record_arguments *arguments)
 {
     cli_plan *plan = &arguments->plan;
     fk_request *request = &arguments->common.load.request;
-    plan->profiler = arguments->memory    ? &cli_memory_profiler
-                     : arguments->off_cpu ? &cli_off_cpu_profiler
-                                          : &cli_cpu_profiler;
+    plan->profiler = arguments->memory ? &cli_memory_profiler : &cli_time_profiler;
+    plan->sampling.is_wall |= plan->sampling.shows_waits;
+    plan->sampling.frequency = FK_MAX(plan->sampling.frequency, 0);
+    plan->sampling.settings = &arguments->common.load.settings;
     plan->duration = fk_count_to_double(arguments->duration.amount) / 1e9;
     FK_PUSH(arguments->common.paths, NULL);
     plan->command = plan->pid ? NULL : arguments->common.paths.items;
 
-    request->metric = request->metric ? request->metric : plan->profiler->metric;
+    bool has_several = arguments->memory || plan->sampling.is_wall;
     request->metrics =
-        arguments->memory && !arguments->render.flamechart ? FK_ALL_METRICS : FK_MAIN_METRIC;
+        has_several && !arguments->render.flamechart ? FK_ALL_METRICS : FK_MAIN_METRIC;
     request->samples = FK_SAMPLES_FOR_TIMELINE;
     request->detail = FK_DETAIL_FILES;
     arguments->render.compat = arguments->common.load.compat;
     arguments->render.threads = arguments->common.load.threads;
 }
 
-/* heaptrack writes a line or two even if it saw nothing. */
-static bool has_contents(const char *path)
+static bool keep(cli_session *session, const record_arguments *arguments, const char *path,
+                 fk_log *log)
 {
-    struct stat about;
-    return stat(path, &about) != 0 || !S_ISREG(about.st_mode) || about.st_size > 64;
+    fk_output *output = cli_output_open(path, log);
+    return output &&
+           cli_output_close(
+               session->plan->profiler->keep(session, output, &arguments->common.load, log), log);
 }
 
-/* Our process has a moment's work to do before it becomes the program. */
-static void drop_own_stacks(fk_profile *profile, fk_log *log)
+/* What could not be drawn or kept is saved all the same, since it may have taken an hour. */
+static void rescue(cli_session *session, const record_arguments *arguments, fk_log *log)
 {
-    fk_shape_options shape = {0};
-    if (fk_parse_pattern(options, "^" CLI_HELD_NAME, &shape.exclude, log))
-        fk_shape(profile, &shape);
-    fk_shape_options_free(&shape);
+    fk_buffer path = {0};
+    fk_put_format(&path, "%s/flamekit-XXXXXX", cli_temporary_folder());
+    fk_buffer_string(&path);
+    int fd = mkstemp(path.data);
+    if (fd >= 0 && close(fd) == 0 && keep(session, arguments, path.data, log)) {
+        fk_set_error(log, "the recording is kept in %s", path.data);
+        cli_say(log->error);
+    } else if (fd >= 0) {
+        unlink(path.data);
+    }
+    fk_buffer_free(&path);
 }
 
 /* A program that ends before the first sample gets the small picture that says so, since an older
  * one must not pass for its own. */
-static bool draw(fk_profile *profile, const record_arguments *arguments, const char *recording,
+static bool draw(fk_profile *profile, cli_session *session, const record_arguments *arguments,
                  fk_log *log)
 {
     profile->is_timeline = arguments->render.flamechart;
-    fk_loaded loaded = has_contents(recording)
-                           ? fk_load(profile, &recording, 1, &arguments->common.load, log)
-                           : FK_NOTHING_READABLE;
+    fk_loaded loaded =
+        session->plan->profiler->load(session, profile, &arguments->common.load, log);
     fk_output *output =
         loaded == FK_LOAD_FAILED ? NULL : cli_output_open(arguments->common.output, log);
     if (!output)
         return false;
-    drop_own_stacks(profile, log);
     fk_trim_frames(profile);
     bool ok = fk_put_flame_graph(output, profile, &arguments->render, log) || !fk_total(profile);
     return cli_output_close(ok, log);
 }
 
-static void put_hot_spots(fk_report *report, const fk_profile *profile, const fk_metric *metric,
-                          size_t rows)
+static bool conclude(fk_profile *profile, const cli_session *session,
+                     const record_arguments *arguments, fk_log *log)
 {
-    fk_buffer words = {0};
-    fk_put_metric_total(&words, metric);
-    fk_put_string(&words, ", with libraries charged to their callers");
-    fk_put_gap(report);
-    fk_put_heading(report, &words);
-    fk_put_hot_spots(report, profile, metric, rows);
-    fk_buffer_free(&words);
-}
-
-static void summarise(fk_profile *profile, const record_arguments *arguments)
-{
-    fk_output output = {.file = stderr, .name = "standard error"};
-    fk_report report = cli_report(&(cli_style){0}, &output);
-    fk_keep_own_code(profile, &arguments->common.load.shape.own_code_rules);
-    fk_reduce_to_functions(profile);
-    for (size_t i = 0; i < profile->metrics.count; i++) {
-        const fk_metric *metric = &profile->metrics.items[i];
-        bool is_wanted = i == 0 || (!arguments->common.load.request.metric &&
-                                    strcmp(metric->info.name, "leaked") == 0);
-        if (is_wanted && metric->column.total)
-            put_hot_spots(&report, profile, metric, (size_t)arguments->top);
-    }
-    fk_put_gap(&report);
-    fk_output_finish(&output, &(fk_log){0});
-}
-
-/* Otherwise the heap of `cargo run` or of a script would pass for that of the program. */
-static void warn_of_unseen_memory(const fk_profile *profile, const cli_session *session,
-                                  fk_log *log)
-{
-    enum { BESIDE_ANY_HEAP = 10 << 20 }; /* code, stacks and heaptrack itself */
-    for (size_t i = 0; i < profile->metrics.count; i++) {
-        const fk_metric *metric = &profile->metrics.items[i];
-        double seen = fk_count_to_double(metric->column.total);
-        double used = (double)session->program.peak_memory;
-        if (strcmp(metric->info.name, "peak") != 0 || used < BESIDE_ANY_HEAP + 10 * seen)
-            continue;
-        fk_buffer figures = {0};
-        fk_put_quantity(&figures, seen, FK_BYTES);
-        fk_put_string(&figures, " of the ");
-        fk_put_quantity(&figures, used, FK_BYTES);
-        fk_warn(log,
-                "heaptrack saw %s that %s used. It misses mmap, other allocators and other "
-                "processes; if that command starts your program, record the program itself",
-                fk_buffer_string(&figures), session->program.name);
-        fk_buffer_free(&figures);
-    }
-}
-
-static void conclude(fk_profile *profile, const record_arguments *arguments,
-                     const cli_session *session, fk_log *log)
-{
-    const char *kept = arguments->plan.path;
-    const fk_load_options *load = &arguments->common.load;
-    if (!fk_total(profile))
-        fk_warn(log, "nothing was recorded; %s", arguments->plan.profiler->why_empty);
-    else if (!arguments->common.quiet)
-        summarise(profile, arguments);
-    if (arguments->memory && fk_total(profile) && !fk_shape_drops_stacks(&load->shape))
-        warn_of_unseen_memory(profile, session, log);
+    const char *kept = arguments->keep;
+    if (fk_total(profile) && session->facts.has_samples && !arguments->common.quiet)
+        cli_summarise(profile, session, &arguments->common.load, (size_t)arguments->top);
+    if (!cli_check_recording(profile, session, &arguments->common.load, log))
+        return false;
     fk_warn(log, "drew %s%s%s", arguments->common.output, kept ? ", and kept " : "",
             kept ? kept : "");
+    return true;
 }
 
 static void set_defaults(cli_arguments *common)
 {
     record_arguments *arguments = (record_arguments *)common;
     common->output = "flame.svg";
-    arguments->plan = (cli_plan){.frequency = 997, .stack_size = 32768};
+    arguments->plan.sampling = (fk_record_options){.frequency = -1, .stack_size = LARGEST_STACK};
     arguments->top = 5;
     arguments->render = fk_render_defaults;
 }
@@ -219,22 +200,21 @@ static int run(cli_arguments *common, fk_log *log)
 
     cli_session session;
     fk_profile *profile = fk_profile_new();
-    bool ok = cli_run_session(&session, &arguments->plan, log) &&
-              draw(profile, arguments, session.path.data, log);
-    cli_progress_stop();
-    bool is_spared = !ok && session.has_run && access(session.path.data, F_OK) == 0;
+    bool ok = cli_run_session(&session, &arguments->plan, log);
     if (ok)
-        conclude(profile, arguments, &session, log);
-    else
+        cli_state_facts(&session, log);
+    bool is_kept = ok && arguments->keep && (ok = keep(&session, arguments, arguments->keep, log));
+    bool is_drawn = ok && draw(profile, &session, arguments, log);
+    cli_progress_stop();
+    if (!(ok = is_drawn && conclude(profile, &session, arguments, log)))
         cli_say(log->error);
-    if (is_spared) {
-        fk_set_error(log, "the recording is kept in %s", session.path.data);
-        cli_say(log->error);
-    }
+    if (!is_drawn && !is_kept && session.facts.has_samples)
+        rescue(&session, arguments, log);
     log->error[0] = '\0'; /* the program's status may be CLI_ERROR too */
-    cli_end_session(&session, is_spared);
+    int status = cli_exit_status(session.facts.status);
+    arguments->plan.profiler->free(&session);
     fk_profile_free(profile);
-    return session.status || ok ? session.status : CLI_ERROR;
+    return status || ok ? status : CLI_ERROR;
 }
 
 cli_command cli_record(void)
@@ -245,13 +225,12 @@ cli_command cli_record(void)
         .summary = "profile a program, draw the picture and name the hot spots",
         .operands = "[--] COMMAND [ARGUMENT]...",
         .description =
-            "Runs a command under perf, or heaptrack for --memory. It then draws a flame "
-            "graph, and lists the top functions on standard error. An ordinary release "
-            "build will do, so long as it is not stripped. Ctrl-C stops the command, and "
-            "still draws.",
+            "Runs a command and samples it, with no need of perf or root. It then draws a flame "
+            "graph, and lists the top functions on standard error. An ordinary release build will "
+            "do, so long as it is not stripped. Ctrl-C stops the command, and still draws.",
         .example = "flamekit record -- target/release/server --port 80\n"
                    "flamekit record --memory -o heap.svg -- ./import data.csv\n"
-                   "flamekit record --off-cpu --pid 1234 --duration 10s --keep perf.data",
+                   "flamekit record --wall --pid 1234 --duration 10s --keep server.pprof",
         .statuses = "The command's, or 128 plus the signal that ended it. If that is 0 but "
                     "recording or drawing failed, 2.",
         .sections = sections,

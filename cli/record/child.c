@@ -1,30 +1,10 @@
 #include "cli/record/child.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
-#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
-
-static void close_on_exec(const int ends[2])
-{
-    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
-    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
-}
-
-bool cli_make_pipe(int ends[2], fk_log *log)
-{
-    if (pipe(ends) != 0)
-        return fk_fail(log, "cannot make a pipe: %s", strerror(errno));
-    close_on_exec(ends);
-    return true;
-}
 
 static ssize_t receive(int line, void *into, size_t size)
 {
@@ -37,9 +17,6 @@ static ssize_t receive(int line, void *into, size_t size)
 /* The line closes when the program starts, and otherwise carries the reason back. */
 static _Noreturn void become(const cli_launch *launch, int line)
 {
-#ifdef __linux__
-    prctl(PR_SET_NAME, CLI_HELD_NAME);
-#endif
     if (launch->streams)
         setpgid(0, 0);
     for (int fd = STDIN_FILENO; launch->streams && fd <= STDERR_FILENO; fd++)
@@ -59,9 +36,8 @@ static _Noreturn void become(const cli_launch *launch, int line)
 bool cli_hold_child(cli_child *child, const cli_launch *launch, fk_log *log)
 {
     int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return fk_fail(log, "cannot run %s: %s", launch->arguments[0], strerror(errno));
-    close_on_exec(ends);
     pid_t pid = fork();
     int error = errno;
     close(ends[pid == 0 ? 0 : 1]);
@@ -84,25 +60,18 @@ bool cli_release_child(cli_child *child, fk_log *log)
     child->line = 0;
     if (!error)
         return true;
-    cli_end_child(child, 0);
-    fk_set_error(log, "cannot run %s: %s", child->name, strerror(error));
-    errno = error;
-    return false;
+    cli_end_child(child);
+    return fk_fail(log, "cannot run %s: %s", child->name, strerror(error));
 }
 
 static bool reap(cli_child *child, int options)
 {
-    int status = 0;
-    struct rusage used = {0};
     pid_t found = 0;
-    while (child->pid && (found = wait4(child->pid, &status, options, &used)) < 0 &&
+    while (child->pid && (found = wait4(child->pid, &child->status, options, &child->used)) < 0 &&
            errno == EINTR) {
     }
-    if (found) {
-        child->status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-        child->peak_memory = (int64_t)used.ru_maxrss * 1024;
+    if (found)
         child->pid = 0;
-    }
     return !child->pid;
 }
 
@@ -111,14 +80,17 @@ bool cli_child_has_ended(cli_child *child)
     return reap(child, WNOHANG);
 }
 
-void cli_end_child(cli_child *child, int signal_number)
+void cli_end_child(cli_child *child)
 {
     if (child->line) {
         close(child->line);
         child->line = 0;
-        signal_number = SIGKILL;
+        kill(child->pid, SIGKILL);
     }
-    if (child->pid && signal_number)
-        kill(child->pid, signal_number);
     reap(child, 0);
+}
+
+int cli_exit_status(int wait_status)
+{
+    return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
 }

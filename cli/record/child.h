@@ -3,10 +3,8 @@
 
 #include "core/option.h"
 
+#include <sys/resource.h>
 #include <sys/types.h>
-
-/* What a process is called while it is held, so that a recording can be rid of it. */
-#define CLI_HELD_NAME "flamekit-held"
 
 typedef struct cli_launch {
     const char *const *arguments; /* ends with NULL; the first is looked for on the PATH */
@@ -19,11 +17,12 @@ typedef struct cli_launch {
 /* All zeros is none. */
 typedef struct cli_child {
     const char *name;
-    pid_t pid;  /* 0 once it has ended */
-    int line;   /* to it, while it is held */
-    int status; /* once it has ended: its own, or 128 plus the signal's number */
-    /* Once it has ended: the most bytes that it, or a process that it waited for, had resident. */
-    int64_t peak_memory;
+    pid_t pid; /* 0 once it has ended */
+    int line;  /* to it, while it is held */
+
+    /* Once it has ended, as wait4() gives them. */
+    int status;
+    struct rusage used;
 } cli_child;
 
 /* Makes the process, which then waits. No other thread may be running. */
@@ -35,8 +34,8 @@ bool cli_release_child(cli_child *child, fk_log *log);
 /* Whether it has ended, without waiting. */
 bool cli_child_has_ended(cli_child *child);
 
-/* Sends it the signal, unless that is 0, and waits. One that is still held never runs. */
-void cli_end_child(cli_child *child, int signal_number);
+/* Waits for it. One that is still held never runs. */
+void cli_end_child(cli_child *child);
 
-/* Neither end passes to a program unless it is one of its streams. */
-bool cli_make_pipe(int ends[2], fk_log *log);
+/* As a shell gives it: the program's own, or 128 plus the number of the signal that ended it. */
+int cli_exit_status(int wait_status);

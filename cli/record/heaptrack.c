@@ -1,12 +1,20 @@
 /* Recording with heaptrack. Its command is a script that writes to the program's standard output
  * and may open a window, so its two parts are run directly: a library that is loaded into the
  * program, and an interpreter that reads what that writes to a named pipe. */
+#include "cli/console.h"
 #include "cli/record/session.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
+
+typedef struct tracker {
+    fk_buffer folder, pipe;  /* our own temporary one, and the path of the pipe in it */
+    int recording, messages; /* files without names, for the interpreter's output and errors */
+    int link;                /* our end of the pipe */
+} tracker;
 
 /* Where distributions put them, from the folder of the command. */
 static const char *const library_folders[] = {"../lib/heaptrack", "../lib64/heaptrack", NULL};
@@ -47,34 +55,39 @@ static char *find_part(const char *command, const char *const *folders, const ch
     return found;
 }
 
-static int open_file(const char *path, int flags, fk_log *log)
+static bool open_file(int *fd, const char *path, int flags, fk_log *log)
 {
-    int fd = open(path, flags | O_CLOEXEC, 0666);
-    if (fd < 0)
-        fk_set_error(log, "%s: %s", path, strerror(errno));
-    return fd;
+    return (*fd = open(path, flags | O_CLOEXEC, 0600)) >= 0 ||
+           fk_fail(log, "%s: %s", path, strerror(errno));
+}
+
+static bool make_files(tracker *self, fk_log *log)
+{
+    fk_put_format(&self->folder, "%s/flamekit-XXXXXX", cli_temporary_folder());
+    fk_buffer_string(&self->folder);
+    if (!mkdtemp(self->folder.data))
+        return fk_fail(log, "cannot make a folder in %s: %s; set TMPDIR", cli_temporary_folder(),
+                       strerror(errno));
+    fk_put_format(&self->pipe, "%s/pipe", self->folder.data);
+    const char *path = fk_buffer_string(&self->pipe);
+    return open_file(&self->recording, path, O_RDWR | O_CREAT, log) && unlink(path) == 0 &&
+           open_file(&self->messages, path, O_RDWR | O_CREAT, log) && unlink(path) == 0 &&
+           (mkfifo(path, 0600) == 0 || fk_fail(log, "%s: %s", path, strerror(errno)));
 }
 
 /* We hold the pipe open too, so that the interpreter ends even if the program never opens it. */
 static bool start_interpreter(cli_session *session, const char *interpreter, fk_log *log)
 {
-    const char *pipe_path = fk_buffer_string(&session->pipe);
-    if (mkfifo(pipe_path, 0600) != 0)
-        return fk_fail(log, "%s: %s", pipe_path, strerror(errno));
-    int input = open_file(pipe_path, O_RDONLY | O_NONBLOCK, log);
-    int output = open_file(session->path.data, O_WRONLY | O_CREAT | O_TRUNC, log);
-    int link = input < 0 ? -1 : open_file(pipe_path, O_WRONLY, log);
-    session->link = FK_MAX(link, 0);
+    tracker *self = session->state;
+    int input;
+    if (!open_file(&input, self->pipe.data, O_RDONLY | O_NONBLOCK, log))
+        return false;
     cli_launch launch = {(const char *[]){interpreter, NULL},
-                         .streams = (const int[]){input, output, session->messages}};
-    bool ok = output >= 0 && link >= 0 && fcntl(input, F_SETFL, 0) == 0 &&
-              cli_hold_child(&session->helper, &launch, log) &&
+                         .streams = (const int[]){input, self->recording, self->messages}};
+    bool ok = open_file(&self->link, self->pipe.data, O_WRONLY, log) &&
+              fcntl(input, F_SETFL, 0) == 0 && cli_hold_child(&session->helper, &launch, log) &&
               cli_release_child(&session->helper, log);
-    session->helper.name = "heaptrack";
-    if (input >= 0)
-        close(input);
-    if (output >= 0)
-        close(output);
+    close(input);
     return ok;
 }
 
@@ -83,9 +96,10 @@ static bool hold_program(cli_session *session, const char *library, fk_log *log)
     const char *others = getenv("LD_PRELOAD");
     fk_buffer libraries = {0};
     fk_put_format(&libraries, "%s%s%s", library, others ? ":" : "", others ? others : "");
-    const fk_setting variables[] = {{"LD_PRELOAD", fk_buffer_string(&libraries)},
-                                    {"DUMP_HEAPTRACK_OUTPUT", session->pipe.data},
-                                    {0}};
+    const fk_setting variables[] = {
+        {"LD_PRELOAD", fk_buffer_string(&libraries)},
+        {"DUMP_HEAPTRACK_OUTPUT", ((tracker *)session->state)->pipe.data},
+        {0}};
     bool ok =
         cli_hold_child(&session->program, &(cli_launch){session->plan->command, variables}, log);
     fk_buffer_free(&libraries);
@@ -94,6 +108,8 @@ static bool hold_program(cli_session *session, const char *library, fk_log *log)
 
 static bool start(cli_session *session, fk_log *log)
 {
+    tracker *self = session->state = fk_alloc(1, sizeof *self);
+    *self = (tracker){.recording = -1, .messages = -1, .link = -1};
     if (!session->plan->command)
         return fk_fail(log,
                        "--memory has to start the program, since attaching can crash it; to risk "
@@ -106,17 +122,96 @@ static bool start(cli_session *session, fk_log *log)
                             "Fedora");
     char *library = find_part(command, library_folders, "libheaptrack_preload.so", log);
     char *interpreter = find_part(command, interpreter_folders, "heaptrack_interpret", log);
-    fk_put_format(&session->pipe, "%s/pipe", session->folder.data);
-    bool ok = library && interpreter && start_interpreter(session, interpreter, log) &&
-              hold_program(session, library, log);
+    bool ok = library && interpreter && make_files(self, log) &&
+              start_interpreter(session, interpreter, log) && hold_program(session, library, log);
     free(interpreter);
     free(library);
     free(command);
     return ok;
 }
 
-const cli_profiler cli_memory_profiler = {
-    "heaptrack.txt", NULL,
-    "heaptrack sees only the malloc of a program that is linked dynamically and not started by a "
-    "script, and a signal loses its last few calls",
-    0, start};
+static bool step(cli_session *session)
+{
+    nanosleep(&(struct timespec){.tv_nsec = 10 * MILLISECOND}, NULL);
+    return !cli_child_has_ended(&session->program);
+}
+
+static void repeat_messages(const tracker *self)
+{
+    enum { MOST_LINES = 4 };
+    char messages[16 << 10];
+    ssize_t length = pread(self->messages, messages, sizeof messages, 0);
+    fk_text rest = {messages, (size_t)FK_MAX(length, 0)};
+    fk_buffer said = {0};
+    for (size_t i = 0; rest.length && i < MOST_LINES; i++) {
+        fk_put_string(fk_cleared(&said), "  > ");
+        fk_put(&said, fk_trim(fk_take_line(&rest)));
+        cli_say(fk_buffer_string(&said));
+    }
+    fk_buffer_free(&said);
+}
+
+static bool stop(cli_session *session, fk_log *log)
+{
+    enum { WRITTEN_FOR_NOTHING = 64 };
+    tracker *self = session->state;
+    if (self->pipe.length) {
+        unlink(self->pipe.data);
+        rmdir(self->folder.data);
+    }
+    close(self->link);
+    cli_end_child(&session->helper);
+
+    fk_record_facts *facts = &session->facts;
+    facts->status = session->has_run ? session->program.status : 0;
+    facts->processor_time = fk_time_used(&session->program.used);
+    facts->peak_memory = (int64_t)session->program.used.ru_maxrss * 1024;
+    facts->has_samples = lseek(self->recording, 0, SEEK_END) > WRITTEN_FOR_NOTHING;
+    facts->engine = "heaptrack";
+    if (!session->has_run || !session->helper.status)
+        return true;
+    repeat_messages(self);
+    return fk_fail(log, "heaptrack ended with status %d", cli_exit_status(session->helper.status));
+}
+
+static fk_loaded load(cli_session *session, fk_profile *profile, const fk_load_options *options,
+                      fk_log *log)
+{
+    if (!session->facts.has_samples)
+        return FK_NOTHING_READABLE;
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", ((tracker *)session->state)->recording);
+    fk_input *input = fk_input_open(path, NULL, log);
+    if (!input)
+        return FK_LOAD_FAILED;
+    input->name = "the recording";
+    fk_loaded loaded = fk_load_input(profile, input, options, log);
+    fk_input_free(input);
+    return loaded;
+}
+
+/* As heaptrack wrote it, since only that tells which block each call freed. */
+static bool keep(cli_session *session, fk_output *output, const fk_load_options *options,
+                 fk_log *log)
+{
+    (void)options;
+    const tracker *self = session->state;
+    char block[64 << 10];
+    ssize_t length = 0;
+    for (off_t at = 0; (length = pread(self->recording, block, sizeof block, at)) > 0; at += length)
+        fwrite(block, 1, (size_t)length, output->file);
+    return (!length && !ferror(output->file)) ||
+           fk_fail(log, "%s: %s", output->name, strerror(errno));
+}
+
+static void release(cli_session *session)
+{
+    tracker *self = session->state;
+    close(self->recording);
+    close(self->messages);
+    fk_buffer_free(&self->folder);
+    fk_buffer_free(&self->pipe);
+    free(self);
+}
+
+const cli_profiler cli_memory_profiler = {start, step, stop, load, keep, release};

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "cli/record/child.h"
+#include "core/io/output.h"
+#include "record/record.h"
 
 typedef struct cli_profiler cli_profiler;
 
@@ -9,46 +11,44 @@ typedef struct cli_plan {
     const cli_profiler *profiler;
     const char *const *command; /* ends with NULL; or is NULL, to watch `pid` */
     long pid;
-    double duration;  /* in seconds; 0 for as long as the program runs */
-    const char *path; /* of the recording */
-    long frequency, stack_size;
-    bool has_frame_pointers;
+    double duration; /* in seconds; 0 for as long as the program runs */
+    bool leaves_runtimes;
+    fk_record_options sampling;
 } cli_plan;
 
 typedef struct cli_session {
     const cli_plan *plan;
-    fk_buffer folder, path; /* our own temporary one, and the recording's */
+    void *state; /* the profiler's */
     cli_child program, helper;
-    int messages;   /* a file without a name, for the helper's standard error */
-    fk_buffer pipe; /* the path of a named one in the folder, if the profiler made that */
-    int link;       /* the profiler's own, to its helper; 0 for none */
-    bool has_run;   /* the program was let go, so there may be a recording */
-    int status;     /* the program's */
+    pid_t pid;       /* of the program, which stays when that has ended */
+    bool has_run;    /* the program was let go, so there may be a recording */
+    bool is_stopped; /* by us, since its time was up */
+    fk_record_facts facts;
 } cli_session;
 
+/* While it records and after, a profiler has no file with a name but for a moment. So a signal
+ * leaves nothing behind. */
 struct cli_profiler {
-    const char *file_name; /* of the recording, unless it is to be kept */
-    const char *metric;    /* to show, or NULL for the recording's default */
-    const char *why_empty; /* what it may mean that nothing was recorded */
-    int stop_signal;       /* for the helper; 0 if it ends when `link` closes */
-
-    /* Leaves the helper ready, and the program, if there is one, held. */
+    /* Leaves the program, if there is one, held. `stop` and `free` follow, whatever the result. */
     bool (*start)(cli_session *session, fk_log *log);
+    /* Records for a moment. False once the program has ended. */
+    bool (*step)(cli_session *session);
+    /* Fills in the facts, if the program has run. */
+    bool (*stop)(cli_session *session, fk_log *log);
+
+    fk_loaded (*load)(cli_session *session, fk_profile *profile, const fk_load_options *options,
+                      fk_log *log);
+    /* Writes all of the recording, whatever `options` select. */
+    bool (*keep)(cli_session *session, fk_output *output, const fk_load_options *options,
+                 fk_log *log);
+    void (*free)(cli_session *session);
 };
 
-extern const cli_profiler cli_cpu_profiler, cli_off_cpu_profiler, cli_memory_profiler;
+extern const cli_profiler cli_time_profiler, cli_memory_profiler;
 
-/* Records until the program ends, the time is up, or a signal comes. cli_end_session must follow,
- * whatever the result. */
+/* Records until the program ends, the time is up, or a signal comes. The profiler's `free` must
+ * follow, whatever the result. */
 bool cli_run_session(cli_session *session, const cli_plan *plan, fk_log *log);
 
-/* Removes the temporary files, but for the recording if it is to be spared. */
-void cli_end_session(cli_session *session, bool spares_recording);
-
-/* For the profilers. */
-
-/* What the helper has said since the last call. Release it with free(). */
-char *cli_take_messages(const cli_session *session);
-
-/* Passes the first lines of that on to the user. */
-void cli_repeat_messages(const char *messages);
+/* $TMPDIR, or /tmp. */
+const char *cli_temporary_folder(void);
