@@ -206,9 +206,11 @@ static int run(cli_arguments *common, fk_log *log)
     bool is_kept = ok && arguments->keep && (ok = keep(&session, arguments, arguments->keep, log));
     bool is_drawn = ok && draw(profile, &session, arguments, log);
     cli_progress_stop();
-    if (!(ok = is_drawn && conclude(profile, &session, arguments, log)))
+    ok = is_drawn && conclude(profile, &session, arguments, log);
+    bool has_error = !ok && log->error[0]; /* a closed pipe is none */
+    if (has_error)
         cli_say(log->error);
-    if (!is_drawn && !is_kept && session.facts.has_samples)
+    if (has_error && !is_drawn && !is_kept && session.facts.has_samples)
         rescue(&session, arguments, log);
     log->error[0] = '\0'; /* the program's status may be CLI_ERROR too */
     int status = cli_exit_status(session.facts.status);

@@ -21,7 +21,7 @@ typedef struct group {
     fk_name entry; /* the function that its threads start in */
     bool is_main;
     fk_map ids;
-    fk_count time, running;
+    fk_count time, running, queued;
     fk_table spots;
     FK_ARRAY(spot) ranked;
 } group;
@@ -112,9 +112,23 @@ void fk_put_processes(fk_report *report, const fk_profile *profile, const fk_met
 /* What a path says of the thread that is on it. */
 typedef struct path {
     fk_name entry;    /* its first own function */
-    fk_name function; /* its last own one, or else its last */
+    fk_name function; /* the last of those that tell most */
+    int telling;
     fk_activity activity;
 } path;
+
+/* How much a frame tells of where a thread is. Every wait ends in the C library. */
+static int telling_of(const fk_profile *profile, fk_name frame, bool is_own)
+{
+    enum { NOTHING, ACTIVITY, SYSTEM, LIBRARY, OWN };
+    fk_location at = fk_frame_location(profile, frame);
+    if (is_own || fk_is_label(profile, frame))
+        return is_own ? OWN : NOTHING;
+    if (fk_activity_of_frame(fk_frame_text(profile, frame)))
+        return ACTIVITY;
+    return at.kinds & FK_KERNEL || fk_starts_with(fk_base_name(at.module), "libc.") ? SYSTEM
+                                                                                    : LIBRARY;
+}
 
 static path *follow_paths(const fk_profile *profile, const fk_own_code_rules *rules)
 {
@@ -125,9 +139,11 @@ static path *follow_paths(const fk_profile *profile, const fk_own_code_rules *ru
         path *at = &paths[id];
         *at = paths[node->parent];
         at->activity = fk_activity_of_frame(fk_node_text(profile, id));
-        if (is_own[id] ||
-            (!at->entry && (!at->activity || !at->function) && !fk_is_label(profile, node->name)))
+        int telling = telling_of(profile, node->name, is_own[id]);
+        if (telling >= at->telling) {
             at->function = fk_frame_name(profile, node->name);
+            at->telling = telling;
+        }
         if (is_own[id] && !at->entry)
             at->entry = at->function;
         if (at->activity < FK_WAITS)
@@ -190,6 +206,7 @@ static fk_table find_pools(const fk_profile *profile, const fk_metric *wall,
         *place = (spot){end->function, end->activity, place->time + at.sample.value};
         pool->time += at.sample.value;
         pool->running += end->activity == FK_RUNS ? at.sample.value : 0;
+        pool->queued += end->activity == FK_WAITS_FOR_PROCESSOR ? at.sample.value : 0;
     }
     free(known);
     free(entries);
@@ -197,11 +214,13 @@ static fk_table find_pools(const fk_profile *profile, const fk_metric *wall,
     return pools;
 }
 
+/* A busy machine does not make a pool any less idle. */
 static bool is_idle(const group *pool)
 {
     const spot *first = &pool->ranked.items[0];
     return !pool->is_main && first->activity != FK_RUNS &&
-           fk_percent(first->time, pool->time) >= IDLE_PERCENT;
+           first->activity != FK_WAITS_FOR_PROCESSOR &&
+           fk_percent(first->time, pool->time - pool->queued) >= IDLE_PERCENT;
 }
 
 // clang-format off
