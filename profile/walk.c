@@ -31,7 +31,8 @@ FK_PREFETCHER prefetch(const fk_walk *walk)
     const fk_node *later = fk_tree_node(&profile->tree, ends[ahead[NAME]]),
                   *sooner = fk_tree_node(&profile->tree, ends[ahead[COUNTS]]);
     __builtin_prefetch(fk_tree_node(&profile->tree, later->parent));
-    fk_names_prefetch(&profile->names, later->name, sooner->name);
+    if (!fk_has_locations(profile)) /* or a frame's number is not its name's */
+        fk_names_prefetch(&profile->names, later->name, sooner->name);
     const fk_column *columns[] = {&fk_main_metric(profile)->column, &profile->before};
     for (size_t i = 0; i < FK_COUNT_OF(columns); i++)
         if (ahead[COUNTS] < columns[i]->counts.count)
