@@ -88,9 +88,8 @@ static bool find_place(fk_namer *namer, fk_module *module, fk_address_kind kind,
         fk_elf_next_segment(module->elf, &(size_t){0}, &first);
     else if (kind == FK_FILE_OFFSET && !fk_elf_address_of(module->elf, address, &address))
         return false;
-    unsigned detail =
-        (options_of(namer->reader)->drops_inlines ? 0 : FK_WITH_INLINES) |
-        (fk_wants_detail(&namer->reader->stacks, FK_DETAIL_FILES) ? FK_WITH_LINES : 0);
+    unsigned detail = (options_of(namer->reader)->drops_inlines ? 0 : FK_WITH_INLINES) |
+                      fk_wanted_lines(&namer->reader->stacks);
     return fk_symbolize(module, first.address + address, detail, &namer->place);
 }
 

@@ -21,6 +21,13 @@ typedef struct fk_address_options {
 bool fk_begin_addresses(void *state, const fk_run *run, fk_log *log);
 void fk_release_addresses(void *state);
 
+/* What the request needs of fk_symbolize, apart from inlined calls. */
+static inline unsigned fk_wanted_lines(const fk_builder *stacks)
+{
+    return (fk_wants_detail(stacks, FK_DETAIL_FILES) ? FK_WITH_LINES : 0U) |
+           (fk_wants_detail(stacks, FK_DETAIL_ALL) ? FK_WITH_FIRST_LINES : 0U);
+}
+
 /* The first field is the caller's to set, and the rest start as zeros. */
 typedef struct fk_namer {
     fk_reader *reader;

@@ -95,6 +95,14 @@ fk_name *fk_names_absorb(fk_names *names, fk_names *others)
     return numbers;
 }
 
+fk_names fk_names_copy(const fk_names *names)
+{
+    fk_names copy = {0};
+    for (fk_name i = 0; i < fk_names_count(names); i++)
+        add(&copy, fk_arena_copy(&copy.arena, fk_name_text(names, i)));
+    return copy;
+}
+
 void fk_names_drop_index(fk_names *names)
 {
     fk_index_free(&names->index);

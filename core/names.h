@@ -26,6 +26,9 @@ fk_name fk_intern_now(fk_names *names, fk_text text, uint32_t hash);
  * released with free(). */
 fk_name *fk_names_absorb(fk_names *names, fk_names *others);
 
+/* A table with the same numbers. */
+fk_names fk_names_copy(const fk_names *names);
+
 /* Makes room, until a text is next interned. */
 void fk_names_drop_index(fk_names *names);
 

@@ -104,7 +104,7 @@ const fk_thread *fk_find_thread(fk_builder *builder, fk_thread like)
 
 uint32_t fk_find_tags(fk_builder *builder, fk_text tags)
 {
-    bool is_wanted = tags.length && fk_wants_detail(builder, FK_DETAIL_LINES) &&
+    bool is_wanted = tags.length && fk_wants_detail(builder, FK_DETAIL_ALL) &&
                      builder->request->samples != FK_NO_SAMPLES;
     return is_wanted ? fk_intern(&builder->profile->tags, tags) + 1 : 0;
 }
@@ -166,6 +166,8 @@ fk_name fk_spelt_frame(fk_builder *builder, fk_text text, const fk_location *fac
         kept.module = facts->module;
     }
     if (fk_wants_detail(builder, FK_DETAIL_LINES))
+        kept.line = facts->line;
+    if (fk_wants_detail(builder, FK_DETAIL_ALL))
         kept = *facts;
     bool has_facts =
         kept.kinds || kept.function.file.length || fk_wants_detail(builder, FK_DETAIL_FILES);

@@ -97,12 +97,7 @@ void fk_drop_locations(fk_profile *profile)
 {
     if (!fk_has_locations(profile))
         return;
-    fk_node_id root = fk_tree_node(&profile->tree, FK_ROOT)->first_child;
-    for (profile->starts_with_threads = true; root;
-         root = fk_tree_node(&profile->tree, root)->next_sibling)
-        if (!(fk_locations_kinds(&profile->locations, fk_tree_node(&profile->tree, root)->name) &
-              FK_THREAD_LABEL))
-            profile->starts_with_threads = false;
+    profile->starts_with_threads = fk_starts_with_threads(profile);
     fk_name *names = fk_frame_names(profile);
     fk_locations_free(&profile->locations);
     renumber(profile, names);

@@ -28,6 +28,7 @@ void fk_functions_free(fk_functions *functions)
 bool fk_tour_next(fk_tour *tour, const fk_tree *tree)
 {
     const fk_node *node = fk_tree_node(tree, tour->node);
+    __builtin_prefetch(fk_tree_node(tree, node->next_sibling));
     fk_node_id next = tour->is_leaving ? node->next_sibling : node->first_child;
     if (next)
         *tour = (fk_tour){next};

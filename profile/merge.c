@@ -57,17 +57,6 @@ bool fk_profile_add_stacks(fk_profile *into, const fk_profile *from, const fk_no
     return add_stacks(into, from, nodes, (renumbering){0});
 }
 
-/* Gives the node in `into` at which each of `from`'s stacks ends. */
-static fk_node_id *add_tree(fk_profile *into, const fk_profile *from, const fk_name *names)
-{
-    fk_node_id *nodes = fk_tree_add(&into->tree, &from->tree, names);
-    fk_node_id *ends = fk_alloc(fk_stack_count(from), sizeof *ends);
-    for (size_t i = 0; i < fk_stack_count(from); i++)
-        ends[i] = nodes[from->ends.items[i]];
-    free(nodes);
-    return ends;
-}
-
 static uint32_t *add_threads(fk_threads *into, const fk_threads *from)
 {
     uint32_t *numbers = fk_alloc_zeroed(from->list.count + 1, sizeof *numbers);
@@ -115,11 +104,13 @@ static void add_counters(fk_table *into, const fk_table *from)
     fk_buffer_free(&name);
 }
 
-/* Frame N of `from` stands for `into`'s names[N]. Frees those. */
-static bool add_all(fk_profile *into, const fk_profile *from, fk_name *names)
+/* Node N of `from` has become `into`'s nodes[N]. Frees those. */
+static bool add_all(fk_profile *into, const fk_profile *from, fk_node_id *nodes)
 {
-    fk_node_id *ends = add_tree(into, from, names);
-    free(names);
+    fk_node_id *ends = fk_alloc(fk_stack_count(from), sizeof *ends);
+    for (size_t i = 0; i < fk_stack_count(from); i++)
+        ends[i] = nodes[from->ends.items[i]];
+    free(nodes);
     uint32_t *threads = add_threads(&into->threads, &from->threads);
     uint32_t *tags = add_tags(&into->tags, &from->tags);
     bool fits = add_stacks(into, from, ends, (renumbering){NULL, threads, tags});
@@ -144,15 +135,42 @@ static bool add_all(fk_profile *into, const fk_profile *from, fk_name *names)
     return fits;
 }
 
+/* Frame N of `from` stands for `into`'s frames[N]. Frees those. */
+static fk_node_id *add_tree(fk_profile *into, const fk_profile *from, fk_name *frames)
+{
+    fk_node_id *nodes = fk_tree_add(&into->tree, &from->tree, frames);
+    free(frames);
+    return nodes;
+}
+
+static void complete_copy(fk_profile *copy, const fk_profile *profile, fk_node_id *nodes)
+{
+    FK_SET_FIELD(copy->format, fk_text_of(profile->format));
+    copy->is_timeline = profile->is_timeline;
+    copy->starts_with_threads = fk_starts_with_threads(profile);
+    copy->unscaled_before_total = profile->unscaled_before_total;
+    add_all(copy, profile, nodes); /* the same totals, so they fit */
+    copy->facts = profile->facts;
+}
+
 fk_profile *fk_profile_copy(const fk_profile *profile)
 {
     fk_profile *copy = fk_profile_new();
-    FK_SET_FIELD(copy->format, fk_text_of(profile->format));
-    copy->is_timeline = profile->is_timeline;
-    copy->starts_with_threads = profile->starts_with_threads;
-    copy->unscaled_before_total = profile->unscaled_before_total;
-    add_all(copy, profile, add_frames(copy, profile)); /* the same totals, so they fit */
-    copy->facts = profile->facts;
+    complete_copy(copy, profile, add_tree(copy, profile, add_frames(copy, profile)));
+    return copy;
+}
+
+fk_profile *fk_copy_without_locations(const fk_profile *profile)
+{
+    if (!fk_has_locations(profile))
+        return fk_profile_copy(profile);
+    fk_profile *copy = fk_profile_new();
+    fk_names_free(&copy->names);
+    copy->names = fk_names_copy(&profile->names);
+    fk_node_id *nodes =
+        fk_tree_add_merging(&copy->tree, &profile->tree, profile->locations.names.items);
+    fk_tree_drop_index(&copy->tree);
+    complete_copy(copy, profile, nodes);
     return copy;
 }
 
@@ -160,8 +178,9 @@ bool fk_profile_absorb(fk_profile *into, fk_profile *from)
 {
     fk_tree_drop_index(&from->tree);
     bool is_text = !fk_has_locations(into) && !fk_has_locations(from);
-    bool fits = add_all(
-        into, from, is_text ? fk_names_absorb(&into->names, &from->names) : add_frames(into, from));
+    fk_name *frames =
+        is_text ? fk_names_absorb(&into->names, &from->names) : add_frames(into, from);
+    bool fits = add_all(into, from, add_tree(into, from, frames));
     fk_profile_free(from);
     return fits;
 }

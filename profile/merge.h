@@ -5,6 +5,9 @@
 
 fk_profile *fk_profile_copy(const fk_profile *profile);
 
+/* A copy with only the frames' text, as fk_drop_locations would leave it. */
+fk_profile *fk_copy_without_locations(const fk_profile *profile);
+
 /* Adds what another thread read of the same input. Metrics go by name. Fails if a total would pass
  * FK_COUNT_MAX, and `into` can then only be freed. */
 bool fk_profile_absorb(fk_profile *into, fk_profile *from);

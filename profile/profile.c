@@ -44,6 +44,17 @@ fk_text fk_fit_frame_text(fk_buffer *text)
     return fk_buffer_text(text);
 }
 
+bool fk_starts_with_threads(const fk_profile *profile)
+{
+    if (!fk_has_locations(profile))
+        return profile->starts_with_threads;
+    const fk_node *nodes = profile->tree.nodes.items;
+    for (fk_node_id id = nodes[FK_ROOT].first_child; id; id = nodes[id].next_sibling)
+        if (!(fk_locations_kinds(&profile->locations, nodes[id].name) & FK_THREAD_LABEL))
+            return false;
+    return true;
+}
+
 fk_metric *fk_find_metric(const fk_profile *profile, const char *name)
 {
     for (size_t i = 0; i < profile->metrics.count; i++)

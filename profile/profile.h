@@ -58,7 +58,7 @@ struct fk_profile {
     bool has_thread_roots;
     /* --by-thread starts stacks with the process, and then the thread. So does a flame chart. */
     bool roots_at_processes;
-    /* Every stack starts with a thread. fk_drop_locations notes this, for the picture. */
+    /* What fk_starts_with_threads gave when the locations were dropped. */
     bool starts_with_threads;
     /* Stacks stay in the order they came, and only neighbours merge, as a flame chart needs. */
     bool is_timeline;
@@ -161,6 +161,9 @@ static inline bool fk_is_partial(const fk_profile *profile)
 {
     return fk_has_fault(&profile->diagnostics, FK_CUT_SHORT);
 }
+
+/* Whether every stack starts with a thread. */
+bool fk_starts_with_threads(const fk_profile *profile);
 
 /* NULL if it has none of that name. */
 fk_metric *fk_find_metric(const fk_profile *profile, const char *name);

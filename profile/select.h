@@ -30,7 +30,9 @@ typedef enum fk_detail {
     FK_DETAIL_TEXT,
     FK_DETAIL_LABELS, /* whether it is a thread or another label, rather than a function */
     FK_DETAIL_FILES,  /* its module, file and kinds */
-    FK_DETAIL_LINES,  /* its line, address and linker name; and the samples' tags */
+    FK_DETAIL_LINES,  /* its line */
+    FK_DETAIL_ALL, /* its address, and its function's linker name and first line; and the samples'
+                      tags */
 } fk_detail;
 
 /* All zeros takes the counts of the default metric, and the frames' text. */

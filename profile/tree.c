@@ -99,6 +99,7 @@ fk_node_id *fk_tree_add(fk_tree *tree, const fk_tree *from, const fk_name *names
 {
     complete_index(tree);
     size_t old_count = tree->nodes.count;
+    FK_RESERVE(tree->nodes, old_count + from->nodes.count);
     fk_node_id *ids = fk_alloc(from->nodes.count, sizeof *ids);
     ids[FK_ROOT] = FK_ROOT;
     for (fk_node_id id = 1; id < from->nodes.count; id++) {
@@ -108,6 +109,18 @@ fk_node_id *fk_tree_add(fk_tree *tree, const fk_tree *from, const fk_name *names
         ids[id] = old ? old : add_child(tree, parent, name);
     }
     tree->unindexed = tree->nodes.count - old_count;
+    return ids;
+}
+
+fk_node_id *fk_tree_add_merging(fk_tree *tree, const fk_tree *from, const fk_name *names)
+{
+    FK_RESERVE(tree->nodes, tree->nodes.count + from->nodes.count);
+    fk_node_id *ids = fk_alloc(from->nodes.count, sizeof *ids);
+    ids[FK_ROOT] = FK_ROOT;
+    for (fk_node_id id = 1; id < from->nodes.count; id++) {
+        const fk_node *node = fk_tree_node(from, id);
+        ids[id] = fk_tree_child(tree, ids[node->parent], names[node->name]);
+    }
     return ids;
 }
 

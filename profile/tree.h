@@ -54,6 +54,9 @@ static inline fk_node_id fk_tree_child(fk_tree *tree, fk_node_id parent, fk_name
  * of each of its nodes, to be released with free(). */
 fk_node_id *fk_tree_add(fk_tree *tree, const fk_tree *from, const fk_name *names);
 
+/* The same where several names of `from` may be one here, so that its paths merge. */
+fk_node_id *fk_tree_add_merging(fk_tree *tree, const fk_tree *from, const fk_name *names);
+
 /* Makes room, or lets names be changed. The next search for a child builds the index again. */
 void fk_tree_drop_index(fk_tree *tree);
 

@@ -59,7 +59,8 @@ static void spell_locations(player *self)
         FK_PUSH(self->batch.locations, (pd_spelt_location){location});
     }
     self->batch.kernel = self->store->machine.kernel_identity;
-    self->speller = (pd_speller){options, FK_WITH_INLINES | FK_WITH_LINES, !options->drops_inlines,
+    self->speller = (pd_speller){options, FK_WITH_INLINES | FK_WITH_LINES | FK_WITH_FIRST_LINES,
+                                 !options->drops_inlines,
                                  fk_thread_count((size_t)self->reader->options->threads)};
     fk_perf_spell(&self->speller, &self->batch);
 }

@@ -39,9 +39,7 @@ void fk_put_folded(fk_output *output, const fk_profile *profile, size_t threads)
 bool fk_write_folded(const fk_profile *profile, FILE *file, fk_log *log)
 {
     fk_output output = {.file = file, .name = "folded output"};
-    fk_profile *copy = fk_has_locations(profile) ? fk_profile_copy(profile) : NULL;
-    if (copy)
-        fk_drop_locations(copy);
+    fk_profile *copy = fk_has_locations(profile) ? fk_copy_without_locations(profile) : NULL;
     fk_put_folded(&output, copy ? copy : profile, 1);
     fk_profile_free(copy);
     return fk_output_finish(&output, log);

@@ -21,7 +21,7 @@ typedef struct scope {
 
 struct fk_inlines {
     Dwarf *dwarf, *shared;
-    bool wants_lines;
+    bool wants_lines, wants_first_lines;
     fk_ranges units;
     fk_map paths; /* of fk_text: a relative path made whole, by libdw's pointer to it */
     fk_arena arena;
@@ -42,15 +42,17 @@ static void add_scope(fk_inlines *self, fk_ranges *ranges, Dwarf_Die *die, uint3
         FK_PUSH(self->scopes, (scope){*die, .entry = entry});
 }
 
-fk_inlines *fk_inlines_open(const char *path, const char *shared_path, bool wants_lines)
+fk_inlines *fk_inlines_open(const char *path, const char *shared_path, unsigned detail)
 {
     static const char *const parts[] = {"line", "info",     "abbrev", "str",      "str_offsets",
                                         "addr", "line_str", "ranges", "rnglists", NULL};
     fk_inlines *self = fk_alloc_zeroed(1, sizeof *self);
-    Dwarf *dwarf = self->dwarf = fk_dwarf_open(path, wants_lines ? parts : parts + 1, &self->arena);
+    self->wants_lines = detail & FK_WITH_LINES;
+    self->wants_first_lines = detail & FK_WITH_FIRST_LINES;
+    Dwarf *dwarf = self->dwarf =
+        fk_dwarf_open(path, self->wants_lines ? parts : parts + 1, &self->arena);
     if (dwarf && shared_path && (self->shared = fk_dwarf_open(shared_path, parts, &self->arena)))
         fk_dw->dwarf_setalt(dwarf, self->shared);
-    self->wants_lines = wants_lines;
     Dwarf_Die die;
     for (Dwarf_CU *unit = NULL;
          dwarf && fk_dw->dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &die, NULL) == 0;)
@@ -211,7 +213,8 @@ void fk_inlines_at(fk_inlines *inlines, uint64_t address, fk_calls *calls)
             place_address(&call, &scopes[path[0]].die, address);
         else if (inlines->wants_lines)
             place_caller(&call, &scopes[path[0]].die, &scopes[path[depth + 1]].die);
-        call.first_line = first_line_in(&scopes[path[depth]].die, call.file);
+        if (inlines->wants_first_lines)
+            call.first_line = first_line_in(&scopes[path[depth]].die, call.file);
         call.file = whole_path(inlines, &scopes[path[0]].die, call.file);
         FK_PUSH(*calls, call);
     }
@@ -219,9 +222,9 @@ void fk_inlines_at(fk_inlines *inlines, uint64_t address, fk_calls *calls)
 
 #else
 
-fk_inlines *fk_inlines_open(const char *path, const char *shared_path, bool wants_lines)
+fk_inlines *fk_inlines_open(const char *path, const char *shared_path, unsigned detail)
 {
-    (void)path, (void)shared_path, (void)wants_lines;
+    (void)path, (void)shared_path, (void)detail;
     return NULL;
 }
 

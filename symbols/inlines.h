@@ -17,9 +17,16 @@ typedef FK_ARRAY(fk_call) fk_calls;
 
 typedef struct fk_inlines fk_inlines;
 
+/* What is wanted, beyond a symbol. */
+enum {
+    FK_WITH_INLINES = 1,
+    FK_WITH_LINES = 2,
+    FK_WITH_FIRST_LINES = 4, /* of the functions; only together with lines */
+};
+
 /* NULL if libdw is not there, or cannot read the file. `shared_path` is that of the file's dwz
  * part, or NULL. */
-fk_inlines *fk_inlines_open(const char *path, const char *shared_path, bool wants_lines);
+fk_inlines *fk_inlines_open(const char *path, const char *shared_path, unsigned detail);
 
 /* Takes NULL too. The calls' texts are valid until then. */
 void fk_inlines_close(fk_inlines *inlines);

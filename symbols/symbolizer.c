@@ -266,7 +266,7 @@ static void ask_addr2line(const fk_module *module, uint64_t address, fk_calls *c
     }
 }
 
-static void seek_dwarf(const fk_module *module, bool wants_lines)
+static void seek_dwarf(const fk_module *module, unsigned detail)
 {
     module_names *names = module->names;
     bool is_asked_for = module->symbolizer->options->addr2line;
@@ -281,8 +281,8 @@ static void seek_dwarf(const fk_module *module, bool wants_lines)
         !fk_find_shared_dwarf(names->debug ? names->debug : module->elf,
                               fk_text_of(dwarf_file(module)), sysroot ? sysroot : "", &shared);
     if (!is_asked_for && !names->lacks_shared_dwarf)
-        names->inlines = fk_inlines_open(
-            dwarf_file(module), shared.length ? fk_buffer_string(&shared) : NULL, wants_lines);
+        names->inlines = fk_inlines_open(dwarf_file(module),
+                                         shared.length ? fk_buffer_string(&shared) : NULL, detail);
     names->uses_addr2line = !names->inlines && !names->lacks_shared_dwarf;
     fk_buffer_free(&shared);
 }
@@ -295,7 +295,7 @@ bool fk_symbolize(fk_module *module, uint64_t address, unsigned detail, fk_place
         module->elf ? fk_symbol_spanning(symbols_of(module), address) : (fk_symbol){FK_TEXT("")};
     if (module->elf && detail && !place->symbol.is_stub) {
         if (!names->has_sought_dwarf)
-            seek_dwarf(module, detail & FK_WITH_LINES);
+            seek_dwarf(module, detail);
         if (names->inlines)
             fk_inlines_at(names->inlines, address, &place->calls);
         else if (names->uses_addr2line)

@@ -73,9 +73,6 @@ bool fk_module_open(fk_module *module);
 /* For a caller that can tell by other means that the file is not the one that ran. */
 void fk_module_reject(fk_module *module, const char *problem);
 
-/* What there is to know of an address, beyond its symbol. */
-enum { FK_WITH_INLINES = 1, FK_WITH_LINES = 2 };
-
 /* All zeros to start with; free(calls.items) releases it. Its texts are valid until the next
  * question about the same module. */
 typedef struct fk_place_in_code {

@@ -173,7 +173,7 @@ static void plan_loading(fk_load_options loads[FK_SIDES], check_arguments *argum
     load.allows_two_counts = true;
     loads[FK_BEFORE] = loads[FK_AFTER] = load;
     loads[FK_BEFORE].request.detail = FK_DETAIL_FILES;
-    loads[FK_AFTER].request.detail = FK_DETAIL_LINES;
+    loads[FK_AFTER].request.detail = FK_DETAIL_ALL;
 }
 
 static bool add_run(fk_trial *trial, int side, const char *path, const fk_load_options *load,

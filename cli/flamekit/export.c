@@ -38,7 +38,7 @@ static bool load(fk_profile *profile, cli_arguments *arguments, const fk_writer 
 {
     fk_request *request = &arguments->load.request;
     request->detail = writer->detail;
-    if (writer->detail == FK_DETAIL_LINES) {
+    if (writer->detail == FK_DETAIL_ALL) {
         request->metrics = FK_ALL_METRICS;
         request->samples = arguments->paths.count > 1 ? FK_UNTIMED_SAMPLES : FK_ALL_SAMPLES;
     }

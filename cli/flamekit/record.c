@@ -127,7 +127,7 @@ static void complete_plan(record_arguments *arguments)
     request->metrics =
         has_several && !arguments->render.flamechart ? FK_ALL_METRICS : FK_MAIN_METRIC;
     request->samples = FK_SAMPLES_FOR_TIMELINE;
-    request->detail = FK_DETAIL_LINES;
+    request->detail = FK_DETAIL_ALL;
     arguments->render.compat = arguments->common.load.compat;
     arguments->render.threads = arguments->common.load.threads;
 }

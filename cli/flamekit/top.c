@@ -172,7 +172,7 @@ static int run(cli_arguments *common, fk_log *log)
         return CLI_ERROR;
 
     bool wants_lines = arguments->lists_lines || arguments->source;
-    common->load.request.detail = wants_lines              ? FK_DETAIL_LINES
+    common->load.request.detail = wants_lines              ? FK_DETAIL_ALL
                                   : arguments->top.is_tree ? FK_DETAIL_FILES
                                                            : FK_DETAIL_LABELS;
     arguments->top.own_code_rules = &common->load.shape.own_code_rules;

@@ -7,10 +7,9 @@
 /* Of the formats' options, it has either heaptrack's or the others. Free their `items`. */
 static fk_load_options asking_for_all(const fk_load_options *options, bool is_for_heaptrack)
 {
-    fk_load_options all = {.threads = options->threads,
-                           .request = {.metrics = FK_ALL_METRICS,
-                                       .samples = FK_ALL_SAMPLES,
-                                       .detail = FK_DETAIL_LINES}};
+    fk_load_options all = {
+        .threads = options->threads,
+        .request = {.metrics = FK_ALL_METRICS, .samples = FK_ALL_SAMPLES, .detail = FK_DETAIL_ALL}};
     for (size_t i = 0; i < options->settings.count; i++)
         if (cli_is_heaptrack_setting(options->settings.items[i]) == is_for_heaptrack)
             FK_PUSH(all.settings, options->settings.items[i]);

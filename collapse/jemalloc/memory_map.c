@@ -1,5 +1,6 @@
 #include "collapse/jemalloc/memory_map.h"
 
+#include "collapse/addresses.h"
 #include "symbols/builds.h"
 
 #include <sys/stat.h>
@@ -83,9 +84,8 @@ const fk_module *fk_jemalloc_symbolize(je_memory_map *map, uint64_t address)
     if (!module->was_tried)
         open_file(map, file);
 
-    bool wants_lines = fk_wants_detail(&map->reader->stacks, FK_DETAIL_FILES);
     if (!module->elf || !fk_elf_address_of(module->elf, fk_file_offset(found, address), &address) ||
-        !fk_symbolize(module, address, FK_WITH_INLINES | (wants_lines ? FK_WITH_LINES : 0),
+        !fk_symbolize(module, address, FK_WITH_INLINES | fk_wanted_lines(&map->reader->stacks),
                       &map->place))
         return NULL;
     file->was_named = true;

@@ -93,10 +93,12 @@ static fk_name method_frame(jfr_stacks *self, jfr_value reference, jfr_tier tier
                       .kinds = tier == JFR_KERNEL       ? FK_KERNEL
                                : tier < JFR_JAVA_NATIVE ? FK_JIT
                                                         : 0};
-    if (fk_wants_detail(self->builder, FK_DETAIL_FILES)) {
+    if (class_length && fk_wants_detail(self->builder, FK_DETAIL_ALL)) {
         fk_put(fk_cleared(&self->signature), at.function.name);
         fk_put(&self->signature, text_of(self, method.of[JFR_DESCRIPTOR]));
-        at.function.linker_name = class_length ? fk_buffer_text(&self->signature) : FK_TEXT("");
+        at.function.linker_name = fk_buffer_text(&self->signature);
+    }
+    if (fk_wants_detail(self->builder, FK_DETAIL_FILES)) {
         at.function.file = file_of(self, fk_head(at.function.name, class_length));
         at.module = module_of(self, &class, tier < JFR_C);
     }

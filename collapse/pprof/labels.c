@@ -65,7 +65,7 @@ void fk_pprof_take_label(pprof_labels *self, fk_text message)
     }
     if (self->chosen_key)
         take_chosen(self, tag);
-    if (!take_thread_label(self, tag) && fk_wants_detail(&file->reader->stacks, FK_DETAIL_LINES))
+    if (!take_thread_label(self, tag) && fk_wants_detail(&file->reader->stacks, FK_DETAIL_ALL))
         fk_put_tag(&self->tags, tag);
 }
 

@@ -15,6 +15,7 @@ typedef struct fk_packer {
     fk_picture *picture;
     fk_task task;
 
+    fk_line_packer *lines;
     fk_records records;
     fk_extra_data extra;
     bool lost_extra; /* for lack of room */
@@ -93,9 +94,8 @@ static bool pack_extra(packer *self)
 }
 
 /* The stacks come first. They give up their lightest frames only if that lets the rest in. */
-static void pack_within_limit(void *argument)
+static void pack_within_limit(packer *self)
 {
-    packer *self = argument;
     pack_stacks(self, MAX_DATA);
     if (pack_extra(self))
         return;
@@ -106,13 +106,24 @@ static void pack_within_limit(void *argument)
     self->lost_extra = true;
 }
 
-fk_packer *fk_start_packing(fk_picture *picture)
+static void pack_all(void *argument)
+{
+    packer *self = argument;
+    pack_within_limit(self);
+    fk_pack_lines(self->lines, &self->records, &self->extra);
+}
+
+fk_packer *fk_packer_new(fk_picture *picture)
 {
     packer *self = fk_alloc(1, sizeof *self);
-    *self = (packer){.picture = picture};
-    if (picture->threads > 1)
-        fk_task_start(&self->task, pack_within_limit, self);
+    *self = (packer){picture, .lines = fk_start_lines(picture)};
     return self;
+}
+
+void fk_start_packing(fk_packer *self)
+{
+    if (self->picture->threads > 1)
+        fk_task_start(&self->task, pack_all, self);
 }
 
 static void warn_of_losses(const packer *self, fk_log *log)
@@ -132,7 +143,7 @@ static void warn_of_losses(const packer *self, fk_log *log)
 void fk_put_data(fk_output *output, fk_packer *self, size_t size, fk_log *log)
 {
     if (!fk_task_finish(&self->task))
-        pack_within_limit(self);
+        pack_all(self);
     warn_of_losses(self, log);
 
     fk_put_string(&output->buffer, "<metadata id=\"profile\">");
@@ -143,7 +154,7 @@ void fk_put_data(fk_output *output, fk_packer *self, size_t size, fk_log *log)
     fk_put_extra_data(output, &self->extra);
     size += fk_records_size(&self->records) + self->extra.text.length +
             fk_records_size(&self->extra.further);
-    fk_put_line_data(output, &self->records, &self->extra, FK_MIN(size / 5, MAX_DATA / 2), log);
+    fk_put_line_data(output, self->lines, FK_MIN(size / 5, MAX_DATA / 2), log);
     fk_extra_data_free(&self->extra);
     fk_records_free(&self->records);
     free(self);

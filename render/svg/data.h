@@ -5,9 +5,13 @@
 
 typedef struct fk_packer fk_packer;
 
-/* Starts packing, on another thread if that helps. It needs the strips and the scale, so the boxes
- * can be found and written meanwhile. */
-fk_packer *fk_start_packing(fk_picture *picture);
+/* Starts on the lines of source, which need only the picture's options, threads and located
+ * profile. */
+fk_packer *fk_packer_new(fk_picture *picture);
+
+/* Starts on the rest, which needs the strips and the scale. With several threads, the boxes can be
+ * found and written meanwhile. */
+void fk_start_packing(fk_packer *self);
 
 /* Writes the result, and frees the packer. The picture has `size` bytes so far. */
 void fk_put_data(fk_output *output, fk_packer *self, size_t size, fk_log *log);

@@ -77,8 +77,7 @@ static fk_profile *arranged_copy(fk_picture *picture)
     bool is_chain = strcmp(options->colors, "chain") == 0;
     if (!options->reverse && !is_chain && !fk_has_locations(profile) && !fk_needs_trimming(profile))
         return NULL;
-    fk_profile *copy = fk_profile_copy(profile);
-    fk_drop_locations(copy);
+    fk_profile *copy = fk_copy_without_locations(profile);
     fk_trim_frames(copy);
     /* Reversing keeps the stacks' numbers, but marking wakers need not. */
     if (options->reverse && options->is_comparison && !is_chain)
@@ -211,17 +210,22 @@ static bool draw(fk_output *output, fk_picture *picture, fk_log *log)
         !fk_palette_map_read(&picture->palette_map, PALETTE_MAP, log))
         return false;
 
+    picture->threads = useful_threads(picture);
+    fk_packer *packer = fk_packer_new(picture);
+    fk_profile *copy = arranged_copy(picture);
+    picture->profile = copy ? copy : picture->located;
     picture->name_colors =
         fk_alloc_zeroed(fk_names_count(&picture->profile->names), sizeof *picture->name_colors);
     choose_total(picture, log);
     lay_out(picture);
     choose_scale(picture);
-    picture->threads = useful_threads(picture);
-    fk_packer *packer = fk_start_packing(picture);
+    fk_start_packing(packer);
     choose_height(picture);
     fk_put_document(output, picture, packer, log);
-    return !options->consistent_palette ||
-           fk_palette_map_write(&picture->palette_map, PALETTE_MAP, log);
+    bool ok = !options->consistent_palette ||
+              fk_palette_map_write(&picture->palette_map, PALETTE_MAP, log);
+    fk_profile_free(copy);
+    return ok;
 }
 
 bool fk_picture_uses_locations(const fk_profile *profile)
@@ -254,10 +258,7 @@ bool fk_put_flame_graph(fk_output *output, const fk_profile *profile,
         return false;
     }
 
-    fk_profile *copy = arranged_copy(&picture);
-    picture.profile = copy ? copy : profile;
     bool ok = draw(output, &picture, log);
-    fk_profile_free(copy);
     fk_layout_free(&picture.main.layout);
     fk_layout_free(&picture.removed.layout);
     fk_nameattrs_free(&picture.nameattrs);

@@ -1,61 +1,68 @@
 #include "render/svg/sites.h"
 
+#include "core/hash.h"
 #include "core/io/packing.h"
+#include "core/map.h"
 #include "profile/functions.h"
 
-/* Gives the functions that the data has. */
-static fk_names number_functions(fk_sites *self, const fk_records *records)
-{
-    const fk_names *names = &records->picture->profile->names;
-    fk_names functions = {0};
-    fk_intern(&functions, FK_TEXT(""));
-    FK_PUSH(self->functions, (fk_lined_function){.number = 1});
-    for (fk_name name = 0; name < fk_names_count(names); name++) {
-        uint32_t number = records->numbers[name];
-        if (!number)
-            continue;
-        fk_name function = fk_intern(&functions, fk_without_mark(fk_name_text(names, name)));
-        if (function == self->functions.count)
-            FK_PUSH(self->functions, (fk_lined_function){number});
-        self->functions.items[function].number =
-            FK_MIN(self->functions.items[function].number, number);
-    }
-    return functions;
-}
+/* A site's key. The hash comes first, so that keys sort alike on every run. */
+typedef struct site_key {
+    uint64_t hash;
+    const char *file; /* a profile has each file's name once */
+    uint32_t function, line;
+} site_key;
 
-static fk_name add_site(fk_sites *self, fk_site site, fk_buffer *key)
+static fk_name add_site(fk_sites *self, fk_site site)
 {
-    fk_put_packed(fk_cleared(key), self->functions.items[site.function].number);
-    fk_put_packed(key, site.line);
-    fk_put(key, site.file);
-    fk_name number = fk_intern(&self->keys, fk_buffer_text(key));
+    fk_text name = fk_name_text(&self->names, site.function);
+    uint64_t hash = XXH3_64bits_withSeed(name.data, name.length, site.line);
+    site_key key = {XXH3_64bits_withSeed(site.file.data, site.file.length, hash),
+                    site.file.length ? site.file.data : NULL, site.function, site.line};
+    fk_name number = fk_intern(&self->keys, FK_KEY(key));
     if (number == self->list.count)
         FK_PUSH(self->list, site);
     return number;
 }
 
-fk_sites fk_find_sites(const fk_records *records, size_t metrics)
+fk_sites fk_find_sites(const fk_profile *located, size_t metrics)
 {
-    const fk_profile *located = records->picture->located;
     size_t frames = fk_frame_count(located);
     fk_sites self = {located, metrics, .of_frame = fk_alloc_zeroed(frames, sizeof(fk_name))};
-    fk_names functions = number_functions(&self, records);
-    fk_buffer key = {0};
+    fk_intern(&self.names, FK_TEXT(""));
+    FK_PUSH(self.functions, (fk_lined_function){.number = 1});
     fk_intern(&self.keys, FK_TEXT(""));
     FK_PUSH(self.list, (fk_site){.file = FK_TEXT("")});
     for (fk_name frame = 0; frame < frames; frame++) {
         fk_location at = fk_frame_location(located, frame);
-        fk_name function = fk_names_find(&functions, at.function.name);
-        if (function == FK_NO_NAME || !function || at.kinds & FK_LABEL)
+        if (!at.function.name.length || at.kinds & FK_LABEL)
             continue;
-        fk_site site = {function, at.line ? at.function.file : FK_TEXT(""), at.line};
-        self.of_frame[frame] = add_site(&self, site, &key);
+        fk_name function = fk_intern(&self.names, at.function.name);
+        if (function == self.functions.count)
+            FK_PUSH(self.functions, (fk_lined_function){0});
+        self.of_frame[frame] =
+            add_site(&self, (fk_site){function, at.line ? at.function.file : FK_TEXT(""), at.line});
         self.with_lines += at.line && !self.functions.items[function].has_lines;
         self.functions.items[function].has_lines |= at.line > 0;
     }
-    fk_buffer_free(&key);
-    fk_names_free(&functions);
     return self;
+}
+
+void fk_number_lined_functions(fk_sites *self, const fk_records *records)
+{
+    const fk_names *names = &records->picture->profile->names;
+    fk_lined_function *functions = self->functions.items;
+    for (fk_name name = 0; name < fk_names_count(names); name++) {
+        uint32_t number = records->numbers[name];
+        fk_name found =
+            number ? fk_names_find(&self->names, fk_without_mark(fk_name_text(names, name)))
+                   : FK_NO_NAME;
+        if (found != FK_NO_NAME && (!functions[found].number || number < functions[found].number))
+            functions[found].number = number;
+    }
+    for (size_t i = 0; i < self->functions.count; i++) {
+        self->with_lines -= functions[i].has_lines && !functions[i].number;
+        functions[i].has_lines &= functions[i].number > 0;
+    }
 }
 
 static int heaviest_first(const void *first, const void *second)
@@ -94,12 +101,16 @@ void fk_rank_lined_functions(fk_sites *self)
     free(function_of);
 }
 
-/* The node's site, or 0 if it is not kept. */
-static fk_name site_at(const fk_sites *self, fk_node_id node, size_t most)
+/* For each frame its site, or 0 if that is not kept. */
+static fk_name *kept_sites(const fk_sites *self, size_t most)
 {
-    fk_name site = self->of_frame[fk_tree_node(&self->located->tree, node)->name];
-    const fk_lined_function *function = &self->functions.items[self->list.items[site].function];
-    return function->has_lines && function->rank < most ? site : 0;
+    fk_name *sites = fk_alloc(fk_frame_count(self->located), sizeof *sites);
+    for (fk_name frame = 0; frame < fk_frame_count(self->located); frame++) {
+        fk_name site = self->of_frame[frame];
+        const fk_lined_function *function = &self->functions.items[self->list.items[site].function];
+        sites[frame] = function->has_lines && function->rank < most ? site : 0;
+    }
+    return sites;
 }
 
 static bool is_counted(const fk_sites *self, size_t stack)
@@ -116,9 +127,11 @@ static uint32_t *reduce(const fk_sites *self, fk_profile *paths, size_t most)
 {
     const fk_profile *located = self->located;
     fk_node_id *nodes = fk_alloc_zeroed(located->tree.nodes.count, sizeof *nodes);
+    fk_name *site_of = kept_sites(self, most);
+    FK_RESERVE(paths->tree.nodes, located->tree.nodes.count);
     uint32_t *times_on_path = fk_alloc_zeroed(self->list.count, sizeof *times_on_path);
     for (fk_tour tour = {0}; fk_tour_next(&tour, &located->tree);) {
-        fk_name site = site_at(self, tour.node, most);
+        fk_name site = site_of[fk_tree_node(&located->tree, tour.node)->name];
         if (tour.is_leaving) {
             times_on_path[site]--;
             continue;
@@ -130,13 +143,15 @@ static uint32_t *reduce(const fk_sites *self, fk_profile *paths, size_t most)
     uint32_t *stacks = fk_alloc(fk_stack_count(located), sizeof *stacks);
     for (size_t stack = 0; stack < fk_stack_count(located); stack++) {
         fk_node_id end = located->ends.items[stack], node = nodes[end];
-        fk_name leaf = site_at(self, end, most);
+        fk_name leaf = site_of[fk_tree_node(&located->tree, end)->name];
         if (!node || fk_tree_node(&paths->tree, node)->name != leaf)
             node = fk_tree_child(&paths->tree, node, leaf);
         stacks[stack] = is_counted(self, stack) ? fk_profile_stack(paths, node) : FK_NO_STACK;
     }
     free(times_on_path);
+    free(site_of);
     free(nodes);
+    fk_tree_drop_index(&paths->tree);
     return stacks;
 }
 
@@ -221,6 +236,7 @@ void fk_sites_free(fk_sites *self)
 {
     free(self->functions.items);
     free(self->list.items);
+    fk_names_free(&self->names);
     fk_names_free(&self->keys);
     free(self->of_frame);
 }

@@ -12,7 +12,7 @@ typedef struct fk_site {
 } fk_site;
 
 typedef struct fk_lined_function {
-    uint32_t number; /* the lowest that the data has for a name of it, plus 1 */
+    uint32_t number; /* the lowest that the data has for a name of it, plus 1; or 0 */
     bool has_lines;
     double share; /* its greatest total of any metric, in percent; 0 until they are ranked */
     size_t rank;  /* from 0 for the greatest share */
@@ -21,16 +21,19 @@ typedef struct fk_lined_function {
 typedef struct fk_sites {
     const fk_profile *located;
     size_t metrics;                        /* how many of its metrics count */
-    FK_ARRAY(fk_lined_function) functions; /* the first stands for all that the data lacks */
-    size_t with_lines;                     /* how many of them */
+    FK_ARRAY(fk_lined_function) functions; /* the first stands for threads and other labels */
+    fk_names names;                        /* of those, without marks */
+    size_t with_lines;                     /* how many of them have lines */
     FK_ARRAY(fk_site) list;                /* the first stands for all code without lines */
     fk_names keys;                         /* of those; their order is the same on every run */
     fk_name *of_frame;
     bool is_ranked;
 } fk_sites;
 
-/* For the functions that `records` has numbers for. */
-fk_sites fk_find_sites(const fk_records *records, size_t metrics);
+fk_sites fk_find_sites(const fk_profile *located, size_t metrics);
+
+/* Gives the functions their numbers in `records`. Those that it lacks lose their lines. */
+void fk_number_lined_functions(fk_sites *self, const fk_records *records);
 
 /* Fills in the functions' shares and ranks, unless that has been done. */
 void fk_rank_lined_functions(fk_sites *self);

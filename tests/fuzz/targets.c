@@ -38,7 +38,7 @@ static fk_load_options options_for(const char *format, size_t bits)
         .request = {.by_thread = bits & 32,
                     .metrics = bits & 64 ? FK_OTHER_METRICS_TOO : FK_MAIN_METRIC,
                     .samples = bits & 64 ? FK_ALL_SAMPLES : FK_NO_SAMPLES,
-                    .detail = bits & 64 ? FK_DETAIL_LINES : FK_DETAIL_TEXT}};
+                    .detail = bits & 64 ? FK_DETAIL_ALL : FK_DETAIL_TEXT}};
     /* An input must not make us open this machine's files. */
     FK_PUSH(options.settings, (fk_setting){"sysroot", "/dev/null/none"});
     for (size_t i = 0; i < FK_COUNT_OF(choices); i++)
@@ -135,7 +135,7 @@ static void fuzz_format(const char *format, fk_text input)
     read_with(&alone, options, input);
     if (is_small(&alone))
         check_folded_round_trip(alone.profile, fk_buffer_text(&alone.folded));
-    if (is_small(&alone) && options.request.detail == FK_DETAIL_LINES)
+    if (is_small(&alone) && options.request.detail == FK_DETAIL_ALL)
         check_saved_round_trip(&alone);
     check_threads(&alone, options, input);
     free_reading(&alone);

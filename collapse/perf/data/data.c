@@ -1,5 +1,6 @@
 #include "collapse/perf/data/data.h"
 
+#include "collapse/addresses.h"
 #include "collapse/perf/data/folding.h"
 #include "collapse/perf/data/samples.h"
 #include "collapse/perf/data/spelling.h"
@@ -28,11 +29,11 @@ static void choose_detail(data_reader *self)
     for (size_t i = 0; i < self->recording.events.count; i++)
         has_copies |= (self->recording.events.items[i].fields & PD_STACK_USER) != 0;
     bool shows_inlines = options->adds_inlines || (has_copies && !options->drops_inlines);
-    bool wants_lines = options->srcline || (options->adds_inlines && options->context) ||
-                       fk_wants_detail(&self->reader->stacks, FK_DETAIL_FILES);
+    bool shows_lines = options->srcline || (options->adds_inlines && options->context);
     self->speller.shows_inlines = shows_inlines;
-    self->speller.detail =
-        (shows_inlines ? FK_WITH_INLINES : 0U) | (wants_lines ? FK_WITH_LINES : 0U);
+    self->speller.detail = (shows_inlines ? FK_WITH_INLINES : 0U) |
+                           (shows_lines ? FK_WITH_LINES : 0U) |
+                           fk_wanted_lines(&self->reader->stacks);
     self->sampler.wants_waits = fk_perf_has_waits(&self->recording) &&
                                 fk_wants_metric(&self->reader->stacks, &fk_off_cpu_metric);
 }

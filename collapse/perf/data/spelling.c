@@ -66,8 +66,8 @@ static pd_function spell_call(const pd_speller *self, file_work *work, const fk_
             work, &(fk_symbol){function->linker_name, .is_stub = place->symbol.is_stub});
     }
     function->file = kept(work, function->file);
-    function->linker_name =
-        self->detail & FK_WITH_LINES ? kept(work, function->linker_name) : FK_TEXT("");
+    function->linker_name = /* those who want the one want the other */
+        self->detail & FK_WITH_FIRST_LINES ? kept(work, function->linker_name) : FK_TEXT("");
     return spelt;
 }
 
