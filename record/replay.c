@@ -143,7 +143,7 @@ static void note_names(player *self, fk_node_id stack, fk_count value)
     const pd_spelt_location *leaf = location_at(self, stack);
     if (is_python(leaf->location.code))
         self->in_python += value;
-    else if (!leaf->functions[0].at.function.name.length)
+    else if (!leaf->functions[0]->at.function.name.length)
         *FK_TABLE_ENTRY(&self->unnamed, FK_KEY(leaf->location.code), fk_count) += value;
 }
 

@@ -18,6 +18,7 @@ struct fk_elf_symbols {
     fk_elf *packed; /* from the binary's .gnu_debugdata, or NULL */
     table tables[MAX_TABLES];
     FK_ARRAY(fk_keyed) by_address; /* an item is a symbol's number * MAX_TABLES + its table's */
+    uint32_t *best; /* for the last of each address: the place of its best alias plus 1, or 0 */
 };
 
 /* Assembly leaves functions without a type. Arm's "$x" and "$d" only mark code and data. */
@@ -51,6 +52,7 @@ fk_elf_symbols *fk_elf_symbols_new(const fk_elf *binary, const fk_elf *debug)
     if (fullest == binary)
         add_table(self, 1, binary, ".dynsym");
     fk_sort_keyed(self->by_address.items, self->by_address.count);
+    self->best = fk_alloc_zeroed(self->by_address.count, sizeof *self->best);
     return self;
 }
 
@@ -60,6 +62,7 @@ void fk_elf_symbols_free(fk_elf_symbols *symbols)
         return;
     fk_elf_close(symbols->packed);
     free(symbols->by_address.items);
+    free(symbols->best);
     free(symbols);
 }
 
@@ -97,18 +100,15 @@ static uint64_t merit(const candidate *alias, fk_buffer *scratch)
 }
 
 /* Of the symbols from `first` up to `end`, which share an address. */
-static candidate best_alias(const fk_elf_symbols *self, size_t first, size_t end)
+static size_t best_alias(const fk_elf_symbols *self, size_t first, size_t end)
 {
-    candidate best = candidate_at(self, first);
+    size_t best = first;
     fk_buffer scratch = {0};
     uint64_t most = 0;
-    for (size_t i = first + 1; i < end; i++) {
+    for (size_t i = first; i < end; i++) {
         candidate alias = candidate_at(self, i);
-        if (fk_equal(alias.name, best.name))
-            continue;
-        most = most ? most : merit(&best, &scratch);
         uint64_t own = merit(&alias, &scratch);
-        best = own > most ? alias : best;
+        best = own > most ? i : best;
         most = FK_MAX(own, most);
     }
     fk_buffer_free(&scratch);
@@ -124,7 +124,7 @@ static bool spans(const candidate *found, uint64_t address, bool is_nearest)
     return is_nearest && found->from->is_complete && address - section.address < section.size;
 }
 
-static fk_symbol listed_symbol(const fk_elf_symbols *self, uint64_t address)
+static fk_symbol listed_symbol(fk_elf_symbols *self, uint64_t address)
 {
     /* A function may have others within it, such as a second entry point. */
     enum { MOST_NESTED = 4 };
@@ -134,7 +134,9 @@ static fk_symbol listed_symbol(const fk_elf_symbols *self, uint64_t address)
         size_t first = end - 1;
         while (first && list[first - 1].key == list[first].key)
             first--;
-        candidate best = best_alias(self, first, end);
+        if (first + 1 < end && !self->best[end - 1])
+            self->best[end - 1] = (uint32_t)best_alias(self, first, end) + 1;
+        candidate best = candidate_at(self, first + 1 < end ? self->best[end - 1] - 1 : first);
         if (spans(&best, address, step == 0))
             return (fk_symbol){best.name, best.symbol.address};
         end = first;
@@ -142,7 +144,7 @@ static fk_symbol listed_symbol(const fk_elf_symbols *self, uint64_t address)
     return (fk_symbol){FK_TEXT("")};
 }
 
-fk_symbol fk_symbol_spanning(const fk_elf_symbols *symbols, uint64_t address)
+fk_symbol fk_symbol_spanning(fk_elf_symbols *symbols, uint64_t address)
 {
     fk_symbol found = listed_symbol(symbols, address);
     fk_stub stub;

@@ -20,7 +20,7 @@ typedef struct fk_symbol {
 
 /* Returns the function that contains `address`, never just the nearest one. Among aliases, it
  * chooses as perf does. */
-fk_symbol fk_symbol_spanning(const fk_elf_symbols *symbols, uint64_t address);
+fk_symbol fk_symbol_spanning(fk_elf_symbols *symbols, uint64_t address);
 
 /* The address of the first function whose mangled name is `name`. This looks at them all. */
 bool fk_symbol_named(const fk_elf_symbols *symbols, fk_text name, uint64_t *address);

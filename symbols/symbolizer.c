@@ -26,7 +26,7 @@ typedef struct fk_module_names {
     bool has_sought_dwarf, lacks_shared_dwarf, uses_addr2line;
     fk_inlines *inlines;
     fk_addr2line *addr2line;
-    fk_buffer answer;
+    fk_arena answers;
     char *addr2line_failure;
 } module_names;
 
@@ -62,7 +62,7 @@ static void free_module(fk_module *module)
     fk_elf_close(names->binary);
     fk_elf_close(names->debug);
     fk_buffer_free(&names->debug_path);
-    fk_buffer_free(&names->answer);
+    fk_arena_free(&names->answers);
     free(names->addr2line_failure);
     free(names);
     free(module->file);
@@ -205,7 +205,7 @@ static bool has_dwarf(const fk_elf *elf)
            fk_elf_section(elf, ".zdebug_info").bytes.length;
 }
 
-static const fk_elf_symbols *symbols_of(const fk_module *module)
+static fk_elf_symbols *symbols_of(const fk_module *module)
 {
     module_names *names = module->names;
     const char *sysroot = module->symbolizer->options->sysroot;
@@ -250,8 +250,8 @@ static void ask_addr2line(const fk_module *module, uint64_t address, fk_calls *c
     if (!names->addr2line)
         names->addr2line = fk_addr2line_start(program, dwarf_file(module), &log);
     if (names->addr2line) {
-        fk_put(fk_cleared(&names->answer), fk_addr2line_ask(names->addr2line, address));
-        parse_answer(fk_buffer_text(&names->answer), calls);
+        parse_answer(fk_arena_copy(&names->answers, fk_addr2line_ask(names->addr2line, address)),
+                     calls);
         if (fk_addr2line_has_quit(names->addr2line))
             fk_set_error(&log, "%s ended without an answer about %.*s", program,
                          FK_SHOW(fk_base_name(module->path)));

@@ -73,8 +73,8 @@ bool fk_module_open(fk_module *module);
 /* For a caller that can tell by other means that the file is not the one that ran. */
 void fk_module_reject(fk_module *module, const char *problem);
 
-/* All zeros to start with; free(calls.items) releases it. Its texts are valid until the next
- * question about the same module. */
+/* All zeros to start with; free(calls.items) releases it. Its texts are valid until the
+ * symbolizer is freed. */
 typedef struct fk_place_in_code {
     fk_symbol symbol;
     fk_calls calls; /* from debug information, if that was asked for and there is any */

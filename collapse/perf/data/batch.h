@@ -15,15 +15,22 @@ typedef struct pd_entry {
     bool is_wait; /* it is no event's sample, but the time for which its thread then did not run */
 } pd_entry;
 
-/* A function at a location. */
+/* Some frames, leaf first, among a folder's names. */
+typedef struct pd_named {
+    uint32_t first, count;
+    bool is_named;
+} pd_named;
+
+/* A line of a function, which many locations may share. */
 typedef struct pd_function {
-    fk_location at; /* its name is nothing if it is unknown */
-    bool is_final;  /* it is to be a frame's name as it is */
+    fk_location at;     /* its name is nothing if it is unknown */
+    bool is_final;      /* it is to be a frame's name as it is */
+    pd_named frames[2]; /* the folder's to fill in; Java's threads have names of their own */
 } pd_function;
 
 typedef struct pd_spelt_location {
     pd_location location;
-    const pd_function *functions; /* innermost first; at least one, once it is spelt */
+    pd_function **functions; /* innermost first; at least one, once it is spelt */
     uint32_t count;
 } pd_spelt_location;
 

@@ -13,12 +13,6 @@ const fk_metric_info fk_off_cpu_metric = {.name = "off-cpu",
                                           .title = "Time off the processor",
                                           .is_span = true};
 
-/* A location's frames, leaf first, among the folder's `names`. */
-typedef struct named_location {
-    uint32_t first, count;
-    bool is_named;
-} named_location;
-
 /* How far a stack had got, with one more of its locations. */
 typedef struct step {
     uint32_t location;
@@ -42,7 +36,7 @@ struct pd_folder {
     pd_health *health;
     fk_perf_event_chooser events;
     FK_ARRAY(pd_spelt_location) locations; /* by number */
-    FK_ARRAY(named_location) named[2];     /* likewise; Java's threads have names of their own */
+    FK_ARRAY(pd_named) named[2];           /* likewise; Java's threads have names of their own */
     fk_frames names;
     recent_thread recent[RECENT_THREADS];
 };
@@ -103,7 +97,7 @@ static void push_function(fk_reader *reader, const pd_location *location,
 void fk_perf_push_location(fk_reader *reader, const pd_spelt_location *spelt, bool is_java)
 {
     for (uint32_t i = 0; i < spelt->count; i++)
-        push_function(reader, &spelt->location, &spelt->functions[i], is_java);
+        push_function(reader, &spelt->location, spelt->functions[i], is_java);
 }
 
 pd_identity fk_perf_identify(fk_reader *reader, const pd_who *who)
@@ -119,21 +113,47 @@ pd_identity fk_perf_identify(fk_reader *reader, const pd_who *who)
                          root, fk_is_java_thread(comm)};
 }
 
-static named_location names_at(pd_folder *self, uint32_t number, bool is_java)
+/* Moves the frames that were pushed from number `first` on to the names. */
+static pd_named keep_pushed(pd_folder *self, size_t first)
+{
+    fk_frames *pushed = &self->reader->stacks.frames;
+    pd_named kept = {(uint32_t)self->names.count, (uint32_t)(pushed->count - first), true};
+    for (size_t i = first; i < pushed->count; i++)
+        FK_PUSH(self->names, pushed->items[i]);
+    pushed->count = first;
+    return kept;
+}
+
+/* Where frames show no address, a function has the same ones at all its locations. */
+static void push_shared_frames(pd_folder *self, const pd_spelt_location *spelt, bool is_java)
+{
+    fk_builder *stacks = &self->reader->stacks;
+    for (uint32_t i = 0; i < spelt->count; i++) {
+        pd_named *known = &spelt->functions[i]->frames[is_java];
+        if (!known->is_named) {
+            size_t first = stacks->frames.count;
+            push_function(self->reader, &spelt->location, spelt->functions[i], is_java);
+            *known = keep_pushed(self, first);
+        }
+        for (uint32_t n = 0; n < known->count; n++)
+            fk_push_name(stacks, self->names.items[known->first + n]);
+    }
+}
+
+static pd_named names_at(pd_folder *self, uint32_t number, bool is_java)
 {
     while (self->named[is_java].count <= number)
-        FK_PUSH(self->named[is_java], (named_location){0});
-    named_location *known = &self->named[is_java].items[number];
+        FK_PUSH(self->named[is_java], (pd_named){0});
+    pd_named *known = &self->named[is_java].items[number];
     if (known->is_named)
         return *known;
 
-    fk_frames *pushed = &self->reader->stacks.frames;
-    fk_perf_push_location(self->reader, &self->locations.items[number], is_java);
-    *known = (named_location){(uint32_t)self->names.count, (uint32_t)pushed->count, true};
-    for (size_t i = 0; i < pushed->count; i++)
-        FK_PUSH(self->names, pushed->items[i]);
-    pushed->count = 0;
-    return *known;
+    const fk_perf_options *options = self->reader->state;
+    if (options->addrs || fk_wants_detail(&self->reader->stacks, FK_DETAIL_ALL))
+        fk_perf_push_location(self->reader, &self->locations.items[number], is_java);
+    else
+        push_shared_frames(self, &self->locations.items[number], is_java);
+    return *known = keep_pushed(self, 0);
 }
 
 static recent_thread *thread_of(pd_folder *self, const pd_who *who)
@@ -157,7 +177,7 @@ static recent_thread *thread_of(pd_folder *self, const pd_who *who)
 static step step_into(pd_folder *self, step from, uint32_t location, bool is_java)
 {
     fk_builder *stacks = &self->reader->stacks;
-    named_location named = names_at(self, location, is_java);
+    pd_named named = names_at(self, location, is_java);
     step to = {location, from.node, from.depth + named.count, from.unnamed};
     if (!fk_check_depth(stacks, to.depth))
         return from;

@@ -30,8 +30,12 @@ static void send_batch(pd_sampler *self)
 
 static void emit(pd_sampler *self, pd_entry entry, const pd_stack *stack)
 {
-    if (!self->batch)
+    size_t limit = (size_t)FIRST_BATCH_FRAMES << FK_MIN(self->batches, BATCH_DOUBLINGS);
+    if (!self->batch) {
         self->batch = fk_alloc_zeroed(1, sizeof *self->batch);
+        FK_RESERVE(self->batch->entries, limit * sizeof(uint32_t) / sizeof entry + 1);
+        FK_RESERVE(self->batch->frames, limit);
+    }
     pd_frames *frames = &self->batch->frames;
     entry.depth = (uint32_t)stack->frames.count;
     entry.flaw = stack->flaw;
@@ -42,7 +46,7 @@ static void emit(pd_sampler *self, pd_entry entry, const pd_stack *stack)
                entry.depth * sizeof *frames->items);
     frames->count += entry.depth;
     size_t size = frames->count + self->batch->entries.count * sizeof entry / sizeof *frames->items;
-    if (size >= (size_t)FIRST_BATCH_FRAMES << FK_MIN(self->batches, BATCH_DOUBLINGS))
+    if (size >= limit)
         send_batch(self);
 }
 

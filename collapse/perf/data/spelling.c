@@ -8,8 +8,10 @@ typedef struct file_work {
     FK_ARRAY(pd_spelt_location *) pending;
     fk_place_in_code place;
     fk_buffer scratch;
-    fk_map spellings; /* of fk_text, by mangled name: most are met at many locations */
-    fk_names texts;
+    /* Most are met at many locations. The symbolizer's texts stay where they are, so both maps go
+     * by their addresses. */
+    fk_map spellings; /* of fk_text, by mangled name */
+    fk_map functions; /* of pd_function *, by function_key */
     fk_arena arena;
 
     /* The kernel's. */
@@ -25,19 +27,41 @@ typedef struct round {
     FK_ARRAY(file_work *) files;
 } round;
 
-static pd_function *new_functions(file_work *work, pd_spelt_location *spelt, size_t count)
+/* It has no padding. */
+typedef struct function_key {
+    const pd_code *code;
+    const char *symbol, *name, *file;
+    uint32_t line, first_line;
+    uint32_t kinds, is_stub;
+} function_key;
+
+static void make_room(file_work *work, pd_spelt_location *spelt, size_t count)
 {
-    pd_function *functions = fk_arena_alloc(&work->arena, count * sizeof *functions);
-    memset(functions, 0, count * sizeof *functions);
-    spelt->functions = functions;
+    spelt->functions = fk_arena_alloc(&work->arena, count * sizeof(pd_function *));
     spelt->count = (uint32_t)count;
-    return functions;
+}
+
+static pd_function *keep(file_work *work, pd_function function)
+{
+    return memcpy(fk_arena_alloc(&work->arena, sizeof function), &function, sizeof function);
+}
+
+/* The location has one function, of which at most the name is known. */
+static void spell_by_name(file_work *work, pd_spelt_location *spelt, fk_text name)
+{
+    function_key key = {spelt->location.code, name.length ? name.data : NULL};
+    pd_function **known = FK_MAP_ENTRY(&work->functions, FK_KEY(key), pd_function *);
+    if (!*known)
+        *known = keep(work, (pd_function){{{name}}});
+    make_room(work, spelt, 1);
+    spelt->functions[0] = *known;
 }
 
 static fk_text spell_symbol(file_work *work, const fk_symbol *symbol)
 {
-    fk_text *known =
-        symbol->is_stub ? &(fk_text){0} : FK_MAP_ENTRY(&work->spellings, symbol->name, fk_text);
+    fk_text *known = symbol->is_stub
+                         ? &(fk_text){0}
+                         : FK_MAP_ENTRY(&work->spellings, FK_KEY(symbol->name), fk_text);
     if (!known->data) {
         fk_put_perf_symbol(fk_cleared(&work->scratch), symbol);
         *known = fk_arena_copy(&work->arena, fk_buffer_text(&work->scratch));
@@ -45,30 +69,33 @@ static fk_text spell_symbol(file_work *work, const fk_symbol *symbol)
     return *known;
 }
 
-/* A text of the symbolizer's, made to last. Most are met at many locations. */
-static fk_text kept(file_work *work, fk_text text)
-{
-    return text.length ? fk_name_text(&work->texts, fk_intern(&work->texts, text)) : text;
-}
-
 /* The place has a name, and this is its call `number`. */
-static pd_function spell_call(const pd_speller *self, file_work *work, const fk_module *module,
-                              size_t number)
+static pd_function *spell_call(const pd_speller *self, file_work *work, const pd_code *code,
+                               size_t number)
 {
     const fk_place_in_code *place = &work->place;
-    pd_function spelt = {fk_call_location(module, place, number), self->options->adds_inlines};
+    pd_function spelt = {fk_call_location(code->module, place, number),
+                         self->options->adds_inlines};
     fk_function *function = &spelt.at.function;
+    function_key key = {code,
+                        function->linker_name.data,
+                        place->calls.count ? place->calls.items[number].name.data : NULL,
+                        function->file.data,
+                        spelt.at.line,
+                        function->first_line,
+                        spelt.at.kinds,
+                        place->symbol.is_stub};
+    pd_function **known = FK_MAP_ENTRY(&work->functions, FK_KEY(key), pd_function *);
+    if (*known)
+        return *known;
     if (spelt.is_final) {
         fk_put_inlined_name(fk_cleared(&work->scratch), place, number, self->options->context);
-        function->name = kept(work, fk_buffer_text(&work->scratch));
+        function->name = fk_arena_copy(&work->arena, fk_buffer_text(&work->scratch));
     } else {
         function->name = spell_symbol(
             work, &(fk_symbol){function->linker_name, .is_stub = place->symbol.is_stub});
     }
-    function->file = kept(work, function->file);
-    function->linker_name = /* those who want the one want the other */
-        self->detail & FK_WITH_FIRST_LINES ? kept(work, function->linker_name) : FK_TEXT("");
-    return spelt;
+    return *known = keep(work, spelt);
 }
 
 static void spell_in_file(const pd_speller *self, file_work *work, pd_spelt_location *spelt)
@@ -78,7 +105,7 @@ static void spell_in_file(const pd_speller *self, file_work *work, pd_spelt_loca
     uint64_t address;
     if (!module->elf || !fk_elf_address_of(module->elf, spelt->location.address, &address) ||
         !fk_symbolize(module, address, self->detail, &work->place)) {
-        new_functions(work, spelt, 1);
+        spell_by_name(work, spelt, FK_TEXT(""));
         return;
     }
     size_t count = FK_MAX(calls->count, 1), first = self->shows_inlines ? 0 : count - 1;
@@ -86,9 +113,9 @@ static void spell_in_file(const pd_speller *self, file_work *work, pd_spelt_loca
         calls->items[first].file = calls->items[0].file;
         calls->items[first].line = calls->items[0].line;
     }
-    pd_function *functions = new_functions(work, spelt, count - first);
+    make_room(work, spelt, count - first);
     for (size_t i = first; i < count; i++)
-        functions[i - first] = spell_call(self, work, module, i);
+        spelt->functions[i - first] = spell_call(self, work, spelt->location.code, i);
 }
 
 /* A vmlinux is known by its build id, and lies elsewhere at each boot. */
@@ -127,10 +154,10 @@ static void spell_without_file(pd_speller *self, file_work *work, pd_spelt_locat
 {
     const pd_location *location = &spelt->location;
     pd_code_kind kind = location->code->kind;
-    new_functions(work, spelt, 1)->at.function.name =
-        kind == PD_KERNEL    ? kernel_symbol(self, work, location->address)
-        : kind == PD_PROGRAM ? location->code->label
-                             : location->jit_name;
+    spell_by_name(work, spelt,
+                  kind == PD_KERNEL    ? kernel_symbol(self, work, location->address)
+                  : kind == PD_PROGRAM ? location->code->label
+                                       : location->jit_name);
 }
 
 static int by_address(const void *a, const void *b)
@@ -177,7 +204,7 @@ void fk_perf_speller_free(pd_speller *self)
         free(work->place.calls.items);
         fk_buffer_free(&work->scratch);
         fk_map_free(&work->spellings);
-        fk_names_free(&work->texts);
+        fk_map_free(&work->functions);
         fk_arena_free(&work->arena);
         fk_kallsyms_close(work->kallsyms);
         fk_symbolizer_free(work->symbolizer);
