@@ -1,7 +1,11 @@
 #include "cli/record/child.h"
 
+#include "cli/progress.h"
+
 #include <errno.h>
 #include <signal.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -79,4 +83,28 @@ void cli_end_child(cli_child *child)
 int cli_exit_status(int wait_status)
 {
     return WIFSIGNALED(wait_status) ? 128 + WTERMSIG(wait_status) : WEXITSTATUS(wait_status);
+}
+
+bool cli_run_in_fork(void (*task)(void *state), void *state, size_t size, const char *activity,
+                     fk_log *log)
+{
+    void *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        fk_out_of_memory();
+    memcpy(shared, state, size);
+    bool shows_progress = cli_progress_pause(); /* a fork must find no other thread */
+    cli_child child = {.pid = fork()};
+    if (!child.pid) {
+        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        task(shared);
+        _exit(EXIT_SUCCESS);
+    }
+    bool ok = child.pid > 0 || fk_fail(log, "cannot start a process: %s", strerror(errno));
+    if (shows_progress)
+        cli_progress_continue(activity);
+    if (ok)
+        cli_end_child(&child);
+    memcpy(state, shared, size);
+    munmap(shared, size);
+    return ok;
 }

@@ -34,3 +34,8 @@ void cli_end_child(cli_child *child);
 
 /* As a shell gives it: the program's own, or 128 plus the number of the signal that ended it. */
 int cli_exit_status(int wait_status);
+
+/* Runs `task` in a fork, and waits for it. Only its changes to the `size` bytes of `state` come
+ * back. `activity` is for the progress line. Fails if there can be no fork. */
+bool cli_run_in_fork(void (*task)(void *state), void *state, size_t size, const char *activity,
+                     fk_log *log);

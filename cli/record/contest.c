@@ -1,5 +1,6 @@
 #include "cli/record/contest.h"
 
+#include "cli/record/child.h"
 #include "cli/record/scratch.h"
 #include "cli/record/turns.h"
 
@@ -14,8 +15,6 @@ static size_t next_look(size_t runs, size_t most)
 /* Warnings about single runs would come many times over, so none is shown. */
 static bool judge(const cli_contest *contest, const cli_turns *turns, fk_trial *trial, fk_log *log)
 {
-    fk_trial_free(trial);
-    *trial = (fk_trial){trial->options};
     for (int side = FK_BEFORE; side < FK_SIDES; side++) {
         fk_load_options load = contest->loads[side];
         load.settings = (fk_settings){0}; /* they were used in recording */
@@ -34,12 +33,32 @@ static bool judge(const cli_contest *contest, const cli_turns *turns, fk_trial *
     return fk_trial_judge(trial, log);
 }
 
+/* A look at the runs so far. If it fails, no more are wanted, and the final one gives the error. */
+typedef struct look {
+    const cli_contest *contest;
+    const cli_turns *turns;
+    fk_trial *trial;
+    bool wants_more, has_memory_grown;
+} look;
+
+/* This runs in a fork, to keep our own process small. The kernel's peak for a command is never
+ * below what the process that started it held. */
+static void take_look(void *state)
+{
+    look *self = state;
+    if (!judge(self->contest, self->turns, self->trial, &(fk_log){0}))
+        return;
+    self->wants_more = !fk_trial_is_settled(self->trial);
+    self->has_memory_grown = self->trial->verdicts[FK_MEMORY].ruling == FK_GREW;
+}
+
 static bool run_until_settled(const cli_contest *contest, cli_turns *turns, cli_turn turn,
                               fk_trial *trial, fk_log *log)
 {
-    for (size_t judged = 0;; judged = turns->count) {
-        size_t look = next_look(judged, contest->most_runs);
-        while (turns->count < look && !turns->is_late)
+    look last;
+    do {
+        size_t runs = next_look(turns->count, contest->most_runs);
+        while (turns->count < runs && !turns->is_late)
             if (!cli_take_turns(turns, turn, log))
                 return false;
         if (turns->count < (turn == CLI_MEMORY_TURN ? 1 : FK_FEWEST_RUNS))
@@ -47,11 +66,12 @@ static bool run_until_settled(const cli_contest *contest, cli_turns *turns, cli_
                            "the time ran out after %zu run%s a side, which is too few to "
                            "decide; give a longer --duration",
                            turns->count, fk_plural(turns->count));
-        if (turns->count > judged && !judge(contest, turns, trial, log))
+        last = (look){contest, turns, trial};
+        if (!cli_run_in_fork(take_look, &last, sizeof last, "comparing the runs", log))
             return false;
-        if (turns->is_late || turns->count == contest->most_runs || fk_trial_is_settled(trial))
-            return true;
-    }
+    } while (last.wants_more && !turns->is_late && turns->count < contest->most_runs);
+    return turn == CLI_MEMORY_TURN || !last.has_memory_grown ||
+           cli_take_turns(turns, CLI_HOLDERS_TURN, log);
 }
 
 bool cli_hold_contest(const cli_contest *contest, fk_trial *trial, fk_trial_options *options,
@@ -67,11 +87,10 @@ bool cli_hold_contest(const cli_contest *contest, fk_trial *trial, fk_trial_opti
     for (size_t runs = 0; runs < contest->most_runs; options->looks++)
         runs = next_look(runs, contest->most_runs);
 
-    bool ok =
-        cli_take_turns(&turns, CLI_WARM_UP, log) &&
-        run_until_settled(contest, &turns, is_memory ? CLI_MEMORY_TURN : CLI_TIME_TURN, trial, log);
-    if (ok && !is_memory && trial->verdicts[FK_MEMORY].ruling == FK_GREW)
-        ok = cli_take_turns(&turns, CLI_HOLDERS_TURN, log) && judge(contest, &turns, trial, log);
+    cli_turn turn = is_memory ? CLI_MEMORY_TURN : CLI_TIME_TURN;
+    bool ok = cli_take_turns(&turns, CLI_WARM_UP, log) &&
+              run_until_settled(contest, &turns, turn, trial, log) &&
+              judge(contest, &turns, trial, log);
     cli_turns_free(&turns);
     return ok;
 }

@@ -1,15 +1,11 @@
 #include "cli/record/turns.h"
 
 #include "cli/console.h"
-#include "cli/progress.h"
 #include "cli/record/result.h"
 #include "cli/record/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -19,30 +15,32 @@ static const char *const side_names[FK_SIDES] = {"before", "after"};
 /* The same for both engines, since short runs need all the samples that they can get. */
 enum { FREQUENCY = 997 };
 
-/* What a worker tells of its run, in memory that it shares with us. */
-typedef struct report {
+typedef struct run {
+    const cli_plan *plan;
+    const fk_load_options *load;
+    FILE *recording, *printed;
+
+    /* What came of it. */
     bool is_done, is_late;
     int status; /* the command's */
     fk_log log;
-} report;
+} run;
 
-/* Each run has a process of its own, so that it inherits nothing from the last: no count of the
+/* Each run has a fork of its own, so that it inherits nothing from the last: no count of the
  * kernel's, no priority and no blocked signal. */
-static _Noreturn void work(const cli_plan *plan, const fk_load_options *load, FILE *recording,
-                           FILE *printed, report *result)
+static void work(void *state)
 {
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
+    run *self = state;
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
-    dup2(fileno(printed), STDOUT_FILENO);
-    dup2(fileno(printed), STDERR_FILENO);
+    dup2(fileno(self->printed), STDOUT_FILENO);
+    dup2(fileno(self->printed), STDERR_FILENO);
     cli_session session;
-    fk_output output = {recording, cli_temporary_folder()};
-    result->is_done = cli_run_session(&session, plan, &result->log) &&
-                      cli_save_result(&session, &output, load, &result->log) &&
-                      fk_output_finish(&output, &result->log);
-    result->is_late = session.is_stopped;
-    result->status = session.facts.status;
-    _exit(EXIT_SUCCESS);
+    fk_output output = {self->recording, cli_temporary_folder()};
+    self->is_done = cli_run_session(&session, self->plan, &self->log) &&
+                    cli_save_result(&session, &output, self->load, &self->log) &&
+                    fk_output_finish(&output, &self->log);
+    self->is_late = session.is_stopped;
+    self->status = session.facts.status;
 }
 
 static void show_end(FILE *printed)
@@ -61,46 +59,19 @@ static void show_end(FILE *printed)
     fk_buffer_free(&line);
 }
 
-static bool check_report(const report *result, const cli_plan *plan, int side, FILE *printed,
-                         fk_log *log)
+static bool check_run(const run *self, int side, fk_log *log)
 {
-    if (!result->is_done)
-        return fk_fail(log, "%s",
-                       result->log.error[0] ? result->log.error : "the recorder was killed");
-    if (!result->status || result->is_late)
+    const char *program = self->plan->command[0];
+    if (!self->is_done)
+        return fk_fail(log, "%s", self->log.error[0] ? self->log.error : "the recorder was killed");
+    if (!self->status || self->is_late)
         return true;
-    show_end(printed);
-    if (WIFSIGNALED(result->status))
-        return fk_fail(log, "%s, the command %s, was killed by signal %d (%s)", plan->command[0],
-                       side_names[side], WTERMSIG(result->status),
-                       strsignal(WTERMSIG(result->status)));
-    return fk_fail(log, "%s, the command %s, failed with status %d", plan->command[0],
-                   side_names[side], WEXITSTATUS(result->status));
-}
-
-static bool run_worker(cli_turns *self, const cli_plan *plan, int side, FILE *recording,
-                       FILE *printed, fk_log *log)
-{
-    report *result =
-        mmap(NULL, sizeof *result, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (result == MAP_FAILED)
-        fk_out_of_memory();
-    bool shows_progress = cli_progress_pause(); /* a fork must find no other thread */
-    pid_t worker = fork();
-    if (!worker)
-        work(plan, self->load, recording, printed, result);
-    bool ok = worker > 0 || fk_fail(log, "cannot run %s: %s", plan->command[0], strerror(errno));
-
-    static char activity[64];
-    snprintf(activity, sizeof activity, "recording run %zu, %s", self->count + 1, side_names[side]);
-    if (shows_progress)
-        cli_progress_continue(activity);
-    while (ok && waitpid(worker, NULL, 0) < 0 && errno == EINTR) {
-    }
-    ok = ok && check_report(result, plan, side, printed, log);
-    self->is_late |= result->is_late;
-    munmap(result, sizeof *result);
-    return ok;
+    show_end(self->printed);
+    if (WIFSIGNALED(self->status))
+        return fk_fail(log, "%s, the command %s, was killed by signal %d (%s)", program,
+                       side_names[side], WTERMSIG(self->status), strsignal(WTERMSIG(self->status)));
+    return fk_fail(log, "%s, the command %s, failed with status %d", program, side_names[side],
+                   WEXITSTATUS(self->status));
 }
 
 static bool record(cli_turns *self, cli_turn turn, int side, FILE *recording, fk_log *log)
@@ -118,10 +89,14 @@ static bool record(cli_turns *self, cli_turn turn, int side, FILE *recording, fk
         if (self->is_late)
             return true;
     }
-    FILE *printed = cli_open_scratch(log);
-    bool ok = printed && run_worker(self, &plan, side, recording, printed, log);
-    if (printed)
-        fclose(printed);
+    run one = {&plan, self->load, recording, cli_open_scratch(log)};
+    if (!one.printed)
+        return false;
+    static char activity[64];
+    snprintf(activity, sizeof activity, "recording run %zu, %s", self->count + 1, side_names[side]);
+    bool ok = cli_run_in_fork(work, &one, sizeof one, activity, log) && check_run(&one, side, log);
+    self->is_late |= one.is_late;
+    fclose(one.printed);
     return ok;
 }
 
