@@ -106,7 +106,7 @@ static bool read_counts(rec_resident *self, rec_space *space)
     space->new_faults = space->growth = 0;
     space->highest = level_of(space);
     if (!fk_read_stat(space->id, 0, &stat) || !fk_read_status(space->id, &status) ||
-        !status.resident)
+        !status.has_memory)
         return fk_find_living_thread(self->tasks, space->process->pid, &space->id);
     if (!stat.image)
         return true;
@@ -282,7 +282,7 @@ static void scan(rec_resident *self, rec_space *space)
     take_touches(self);
     bool is_read =
         fk_read_pages(&self->ranges, &self->files, space->id, fk_ledger_guide(&space->ledger)) &&
-        fk_read_status(space->id, &status) && status.resident;
+        fk_read_status(space->id, &status) && status.has_memory;
     int64_t cost = fk_thread_time() - earlier_cost;
     if (self->engine->collect)
         self->engine->collect(self->engine);

@@ -112,6 +112,7 @@ bool fk_read_status(pid_t id, rec_status *status)
         else if (fk_is(key, "VmRSS:") || fk_is(key, "HugetlbPages:"))
             status->resident += take_number(&line) * 1024;
     }
+    status->has_memory = fk_contains(fk_buffer_text(&contents), "\nVmRSS:");
     fk_buffer_free(&contents);
     return status->pid != 0;
 }

@@ -32,7 +32,9 @@ void fk_list_ids(rec_ids *ids, pid_t pid);
 typedef struct rec_status {
     pid_t pid, parent; /* of the process, if the id was a thread's */
     bool is_zombie;
-    int64_t resident, peak_memory; /* in bytes; 0 once the memory has gone */
+    bool has_memory; /* false once it is ending */
+    /* In bytes. Some kernels count pages in batches, and so give 0 for a program just started. */
+    int64_t resident, peak_memory;
 } rec_status;
 
 bool fk_read_status(pid_t id, rec_status *status);

@@ -64,7 +64,7 @@ bool fk_find_living_thread(rec_tasks *self, pid_t pid, pid_t *tid)
     rec_status status;
     fk_list_ids(&self->listed, pid);
     for (size_t i = 0; i < self->listed.count; i++)
-        if (fk_read_status(*tid = self->listed.items[i], &status) && status.resident)
+        if (fk_read_status(*tid = self->listed.items[i], &status) && status.has_memory)
             return true;
     return false;
 }
