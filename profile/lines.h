@@ -16,8 +16,9 @@ typedef FK_ARRAY(fk_line_cost) fk_line_costs;
 bool fk_has_lines(const fk_profile *profile);
 
 /* The known lines that have some of the main metric, with the greatest self first, or the greatest
- * total. Free `items`. */
-fk_line_costs fk_rank_lines(const fk_profile *profile, bool by_total);
+ * total. `is_wanted` says for each frame whether its line counts, or is NULL for all. Free
+ * `items`. */
+fk_line_costs fk_rank_lines(const fk_profile *profile, bool by_total, const bool *is_wanted);
 
 /* One overload or instance of a function, in one file. */
 typedef struct fk_listing {

@@ -135,12 +135,11 @@ static bool refuse_for_want_of_lines(const fk_profile *profile, const cli_argume
 static bool put_lines(fk_report *report, const fk_profile *profile, const top_arguments *arguments,
                       fk_log *log)
 {
-    if (fk_total(profile) && !fk_has_lines(profile))
+    bool has_lines = arguments->source ? fk_has_lines(profile) || !fk_total(profile)
+                                       : fk_put_lines(report, profile, &arguments->top);
+    if (!has_lines)
         return refuse_for_want_of_lines(profile, &arguments->common, log);
-    if (arguments->source)
-        return put_source(report, profile, arguments, log);
-    fk_put_lines(report, profile, &arguments->top);
-    return true;
+    return !arguments->source || put_source(report, profile, arguments, log);
 }
 
 static bool check(const top_arguments *arguments, fk_log *log)
@@ -176,6 +175,7 @@ static int run(cli_arguments *common, fk_log *log)
                                   : arguments->top.is_tree ? FK_DETAIL_FILES
                                                            : FK_DETAIL_LABELS;
     arguments->top.own_code_rules = &common->load.shape.own_code_rules;
+    arguments->top.lists_only_own_lines = fk_wants_own_code(&common->load.shape);
     arguments->top.rows = cli_rows(&arguments->style, arguments->rows);
     fk_profile *profile = fk_profile_new();
     fk_report report = cli_report(&arguments->style, output);

@@ -100,7 +100,7 @@ typedef struct known_lines {
 
 static void note_lines(fk_runs *runs, bool is_self)
 {
-    fk_line_costs ranked = fk_rank_lines(runs->all, !is_self);
+    fk_line_costs ranked = fk_rank_lines(runs->all, !is_self, NULL);
     for (size_t i = 0; i < ranked.count; i++) {
         const fk_line_cost *line = &ranked.items[i];
         struct known_line *known =

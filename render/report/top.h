@@ -11,6 +11,7 @@ typedef struct fk_top_options {
     size_t rows; /* in a list; 0 for all */
     int sort;
     bool is_tree;
+    bool lists_only_own_lines;
     double min_share;                        /* in percent: a tree leaves out smaller branches */
     const fk_own_code_rules *own_code_rules; /* a tree names all own code */
     fk_text callers, callees; /* the functions to show those of; `data` is NULL for none */
