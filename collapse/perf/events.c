@@ -1,5 +1,6 @@
 #include "collapse/perf/events.h"
 
+#include "core/hash.h"
 #include "profile/sample_type.h"
 
 #include <inttypes.h>
@@ -12,7 +13,8 @@ typedef struct tally {
 typedef struct fk_perf_event {
     tally tally;
     char name[sizeof((fk_metric_info *)0)->name];
-    size_t metric; /* FK_NOWHERE until it has one */
+    char base[sizeof((fk_metric_info *)0)->event]; /* see base_name */
+    size_t metric;                                 /* FK_NOWHERE until it has one */
     bool is_decided, is_chosen;
 } event;
 
@@ -24,16 +26,26 @@ static bool is_kind_of_core(fk_text unit)
 }
 
 /* One event on both kinds of core is one metric: "cpu_atom/cycles/P" is "cycles:P". */
-static void name_metric(char *name, size_t size, fk_text spelling)
+static fk_text metric_name(fk_text spelling, fk_buffer *room)
 {
     fk_text modifiers = spelling, unit = fk_take_until(&modifiers, '/');
     fk_text inside = fk_take_until(&modifiers, '/');
     fk_take_prefix(&modifiers, ":");
-    if (inside.length && is_kind_of_core(unit))
-        snprintf(name, size, "%.*s%s%.*s", FK_SHOW(fk_head(inside, size)),
-                 modifiers.length ? ":" : "", FK_SHOW(fk_head(modifiers, size)));
+    if (!inside.length || !is_kind_of_core(unit))
+        return spelling.length ? spelling : FK_TEXT("samples");
+    fk_put_format(room, "%.*s%s%.*s", FK_SHOW(inside), modifiers.length ? ":" : "",
+                  FK_SHOW(modifiers));
+    return fk_buffer_text(room);
+}
+
+/* A name that does not fit ends in a hash of all of it, so that it stays unlike the others. */
+static void set_name(char *field, size_t size, fk_text name)
+{
+    if (name.length < size)
+        fk_set_field(field, size, name);
     else
-        fk_set_field(name, size, spelling.length ? spelling : FK_TEXT("samples"));
+        snprintf(field, size, "%.*s~%08" PRIx32, FK_SHOW(fk_head(name, size - sizeof "~12345678")),
+                 fk_hash(name));
 }
 
 /* A term that says how to record, and not what. It need not have a value. */
@@ -64,12 +76,25 @@ static fk_text base_name(fk_text spelling)
     return has_modifiers ? bare : name;
 }
 
-static bool is_asked_for(const fk_request *request, const char *name)
+static void name_event(event *self, fk_text spelling)
 {
-    char asked[sizeof((event *)0)->name];
-    name_metric(asked, sizeof asked, fk_text_of(request->metric));
-    return fk_is_in_any_case(fk_text_of(name), asked) ||
-           fk_is_in_any_case(base_name(fk_text_of(name)), asked);
+    fk_buffer room = {0};
+    fk_text name = metric_name(spelling, &room);
+    set_name(self->name, sizeof self->name, name);
+    set_name(self->base, sizeof self->base, spelling.length ? base_name(name) : spelling);
+    fk_buffer_free(&room);
+}
+
+static bool is_asked_for(const fk_request *request, const event *seen)
+{
+    fk_buffer room = {0};
+    fk_text asked = metric_name(fk_text_of(request->metric), &room);
+    char name[sizeof seen->name], base[sizeof seen->base];
+    set_name(name, sizeof name, asked);
+    set_name(base, sizeof base, asked);
+    fk_buffer_free(&room);
+    return fk_is_in_any_case(fk_text_of(seen->name), name) ||
+           fk_is_in_any_case(fk_text_of(seen->base), base);
 }
 
 /* The format's state starts with an fk_perf_events. */
@@ -104,7 +129,7 @@ static bool is_kept(const fk_perf_event_chooser *self, event *seen, bool is_trac
     if (!request->metric && (!spelling.length || (is_tracepoint && !filter)))
         return true;
     if (!seen->is_decided)
-        seen->is_chosen = request->metric ? is_asked_for(request, seen->name)
+        seen->is_chosen = request->metric ? is_asked_for(request, seen)
                           : filter ? fk_is(spelling, filter) || strcmp(seen->name, filter) == 0
                                    : is_first(self, seen->name);
     seen->is_decided = true;
@@ -119,7 +144,7 @@ size_t fk_choose_event(fk_perf_event_chooser *self, fk_text spelling, bool is_tr
         self->last = FK_TABLE_ENTRY(&self->seen, spelling, event);
     event *seen = self->last;
     if (!seen->name[0]) {
-        name_metric(seen->name, sizeof seen->name, spelling);
+        name_event(seen, spelling);
         seen->metric = FK_NOWHERE;
     }
     bool keeps = self->was_kept = is_kept(self, seen, is_tracepoint);
@@ -151,6 +176,7 @@ static void add_tallies(fk_table *sums, const fk_table *more)
     FK_EACH(const event, seen, more) {
         event *sum = FK_TABLE_ENTRY(sums, fk_table_key(seen), event);
         memcpy(sum->name, seen->name, sizeof sum->name);
+        memcpy(sum->base, seen->base, sizeof sum->base);
         add_tally(&sum->tally, &seen->tally);
     }
 }
@@ -188,19 +214,17 @@ static void describe(const fk_reader *reader, const fk_perf_events *events, fk_m
 {
     const fk_request *request = reader->stacks.request;
     tally sum = {0};
-    bool is_named = false;
     const fk_perf_seen *file = seen_in_file(reader);
     const char *first = first_event(reader, events);
     FK_EACH(const event, seen, &file->tallies) {
         if (strcmp(seen->name, info->name) == 0) {
             add_tally(&sum, &seen->tally);
-            is_named |= fk_table_key(seen).length > 0;
+            if (seen->base[0])
+                memcpy(info->event, seen->base, sizeof info->event);
         }
     }
     if (!sum.kept && !sum.left_out) /* it is no event, and was described by whoever added it */
         return;
-    if (is_named)
-        FK_SET_FIELD(info->event, base_name(fk_text_of(info->name)));
     /* Tracepoints that are kept unasked are added to anything. */
     bool goes_with_anything = sum.kept && !request->metric && !events->filter &&
                               !(first && strcmp(first, info->name) == 0);
@@ -242,7 +266,7 @@ static void add_up_defaults(fk_reader *reader)
         if (!fk_metric_add(&sum, part))
             fk_reader_fail(reader, FK_TOTAL_TOO_LARGE);
     }
-    FK_SET_FIELD(sum.info.name, fk_buffer_text(&name));
+    set_name(sum.info.name, sizeof sum.info.name, fk_buffer_text(&name));
     sum.info.counts_samples = !sum.info.is_period;
     if (sum.info.is_period && !reader->compat)
         name_unit(&sum.info);
@@ -282,9 +306,11 @@ void fk_describe_events(fk_reader *reader, const fk_perf_events *events)
 static void list_event(fk_buffer *list, fk_text spelling, uint64_t samples)
 {
     enum { LONG_ENOUGH = 300 };
+    char name[sizeof((event *)0)->name];
+    set_name(name, sizeof name, spelling);
     if (samples && spelling.length && list->length < LONG_ENOUGH)
-        fk_put_format(list, "%s%.*s (%" PRIu64 " sample%s)", list->length ? ", " : "",
-                      FK_SHOW(fk_head(spelling, 100)), samples, fk_plural(samples));
+        fk_put_format(list, "%s%s (%" PRIu64 " sample%s)", list->length ? ", " : "", name, samples,
+                      fk_plural(samples));
 }
 
 void fk_report_events(fk_perf_events *events, fk_log *log)
