@@ -23,7 +23,9 @@ typedef struct log_reader {
     fk_reader *reader;
     FK_ARRAY(trace) enclosing; /* the last trace at each indent, the outermost first */
     size_t indent;             /* of the current trace's frames */
-    bool is_suppressed;        /* it belongs to the last trace that is indented less */
+    /* What the heading says that it belongs to: the last trace, for a cause, or the last that is
+     * indented less. */
+    enum { ALONE, CAUSE, SUPPRESSED } relation;
     bool follows_trace, lacks_callers;
 } log_reader;
 
@@ -36,8 +38,9 @@ static void forget_traces_from(log_reader *self, size_t indent)
 /* The outermost `depth` frames of the trace that the current one belongs to. */
 static trace shared_callers(log_reader *self, uint64_t depth)
 {
-    forget_traces_from(self, self->indent + !self->is_suppressed);
-    if (!self->enclosing.count || FK_LAST(self->enclosing).depth < depth) {
+    forget_traces_from(self, self->indent + (self->relation == CAUSE));
+    if (self->relation == ALONE || !self->enclosing.count ||
+        FK_LAST(self->enclosing).depth < depth) {
         self->lacks_callers = true;
         return (trace){.node = FK_ROOT};
     }
@@ -57,6 +60,7 @@ static void end_trace(log_reader *self, trace callers)
     FK_PUSH(self->enclosing, (trace){self->indent, depth, fk_take_frames(stacks, callers.node)});
     fk_add_count(stacks, FK_LAST(self->enclosing).node, FK_ONE);
     self->follows_trace = true;
+    self->relation = ALONE;
 }
 
 /* "... 3 more", or as Logback has it, "... 3 common frames omitted". */
@@ -71,8 +75,10 @@ static void read_prose(log_reader *self, fk_text text)
 {
     fk_builder *stacks = &self->reader->stacks;
     end_trace(self, (trace){.node = FK_ROOT});
-    if (fk_starts_with(text, "Caused by: ") || fk_starts_with(text, "Suppressed: "))
-        self->is_suppressed = fk_starts_with(text, "Suppressed: ");
+    if (fk_starts_with(text, "Suppressed:"))
+        self->relation = SUPPRESSED;
+    else if (fk_starts_with(text, "Caused by:"))
+        self->relation = CAUSE;
     else if (fk_take_prefix(&text, "Exception in thread \""))
         stacks->thread =
             fk_find_thread(stacks, (fk_thread){FK_TEXT(""), fk_take_until(&text, '"')});
@@ -125,7 +131,7 @@ static bool is_surely_frame(fk_text line)
         return false;
     fk_location at = fk_java_location(line);
     return at.line || fk_ends_with(at.function.file, ".java") ||
-           fk_contains(line, "(Native Method)") || fk_contains(line, "(Unknown Source)");
+           fk_contains(line, "Native Method)") || fk_contains(line, "(Unknown Source");
 }
 
 static bool recognise_exceptions(fk_text head)

@@ -3,10 +3,13 @@
 fk_location fk_java_location(fk_text frame)
 {
     fk_location at = {{fk_take_until(&frame, '(')}};
-    fk_text source = fk_take_until(&frame, ')'), file = fk_take_until(&source, ':');
+    fk_text source = fk_take_until(&frame, ')');
+    source = fk_take_until(&source, '('); /* a javacore may add "(Compiled Code)" */
+    fk_text file = fk_base_name(fk_take_until(&source, ':'));
+    if (fk_has_byte(file, ' ') && !fk_has_byte(file, '.'))
+        return at; /* "Native Method", "Unknown Source" or "Bytecode PC:12" */
+    at.function.file = file;
     uint64_t line;
-    if (fk_has_byte(file, '.')) /* and so is not "Native Method" or "Unknown Source" */
-        at.function.file = fk_base_name(file);
     if (fk_parse_decimal(fk_take_while(&source, fk_is_digit), &line) && line <= UINT32_MAX)
         at.line = (uint32_t)line;
     return at;

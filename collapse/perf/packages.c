@@ -1,5 +1,5 @@
 /* `perf script` text without call chains, as a tree of Java's packages: each slash in a symbol
- * starts a frame. Each sample counts once. */
+ * starts a frame. Each sample counts once, unless the processor was idle. */
 #include "collapse/format.h"
 #include "collapse/perf/names.h"
 #include "names/symbol.h"
@@ -7,8 +7,8 @@
 static const char *const idle_loops[] = {"cpu_idle", "native_safe_halt", "xen_hypercall_sched_op",
                                          NULL};
 
-/* Digits become X, so that generated classes merge. pkgsplit-perf.pl treats any symbol as a class.
- */
+/* In a class's name, digits become X so that generated classes merge. pkgsplit-perf.pl does that to
+ * any symbol. */
 static void push_packages(fk_reader *reader, fk_text symbol)
 {
     bool is_class = reader->compat || fk_has_byte(symbol, '/');
@@ -48,7 +48,7 @@ static void read_packages(fk_reader *reader)
         }
         reader->records++;
         fk_note_perf_sample(stacks, &header);
-        if (fk_any(fk_contains, line, idle_loops))
+        if (fk_any(fk_contains, reader->compat ? line : frame.symbol, idle_loops))
             continue;
         push_packages(reader, frame.symbol);
         push_thread(reader, header.comm);
