@@ -1,4 +1,5 @@
 /* Makes a folder that stands in for FlameGraph's checkout, from nothing but this program. */
+#include "cli/flamekit/running.h"
 #include "cli/flamekit/subcommands.h"
 #include "cli/programs.h"
 
@@ -18,25 +19,6 @@ typedef struct entry {
 } entry;
 
 typedef FK_ARRAY(entry) entries;
-
-/* Looks as the shell did. /proc would know, but may not be there. */
-static bool find_self(const char *called_as, char path[PATH_MAX], fk_log *log)
-{
-    bool is_found = strchr(called_as, '/') && realpath(called_as, path);
-    const char *folders = getenv("PATH");
-    fk_buffer candidate = {0};
-    for (fk_text rest = fk_text_of(folders ? folders : ""); !is_found && rest.length;) {
-        fk_text folder = fk_take_until(&rest, ':');
-        fk_put(fk_cleared(&candidate), folder.length ? folder : FK_TEXT("."));
-        fk_put_format(&candidate, "/%s", called_as);
-        struct stat file;
-        is_found = realpath(fk_buffer_string(&candidate), path) && stat(path, &file) == 0 &&
-                   S_ISREG(file.st_mode) && access(path, X_OK) == 0;
-    }
-    fk_buffer_free(&candidate);
-    return is_found ||
-           fk_fail(log, "%s is not on the PATH; call this program by its own path", called_as);
-}
 
 static void add_entry(entries *all, const char *name, const char *target)
 {
@@ -141,10 +123,12 @@ static bool fill(const char *path, const char *self, fk_log *log)
 
 static int run(cli_arguments *arguments, fk_log *log)
 {
-    char self[PATH_MAX];
+    char *self = cli_which(arguments->called_as); /* /proc would know, but may not be there */
     bool ok = (arguments->paths.count == 1 || fk_fail(log, "expected one folder; see --help")) &&
-              find_self(arguments->called_as, self, log) &&
+              (self || fk_fail(log, "%s is not on the PATH; call this program by its own path",
+                               arguments->called_as)) &&
               fill(arguments->paths.items[0], self, log);
+    free(self);
     return ok ? CLI_SUCCESS : CLI_ERROR;
 }
 

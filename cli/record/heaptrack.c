@@ -1,5 +1,6 @@
 #include "cli/record/heaptrack.h"
 
+#include "cli/flamekit/running.h"
 #include "cli/record/scratch.h"
 #include "collapse/format.h"
 
@@ -25,28 +26,9 @@ static const char *const interpreter_folders[] = {"../lib/heaptrack/libexec",
                                                   "../lib64/heaptrack/libexec", "../libexec",
                                                   "../libexec/heaptrack", NULL};
 
-/* The whole path, without links; or NULL. Release it with free(). */
-static char *find_in(fk_text base, const char *folder, const char *name)
-{
-    fk_buffer path = {0};
-    fk_put_format(&path, "%.*s/%s/%s", FK_SHOW(base), folder, name);
-    char *found = realpath(fk_buffer_string(&path), NULL);
-    fk_buffer_free(&path);
-    return found;
-}
-
-static char *find_command(void)
-{
-    const char *search = getenv("PATH");
-    char *found = NULL;
-    for (fk_text rest = fk_text_of(search ? search : "/usr/bin"); rest.length && !found;)
-        found = find_in(fk_take_until(&rest, ':'), ".", "heaptrack");
-    return found;
-}
-
 bool cli_has_heaptrack(void)
 {
-    char *command = find_command();
+    char *command = cli_which("heaptrack");
     free(command);
     return command != NULL;
 }
@@ -56,12 +38,17 @@ bool cli_is_heaptrack_setting(fk_setting setting)
     return fk_find_option(fk_heaptrack_format.options, fk_text_of(setting.name));
 }
 
+/* The whole path, without links; or NULL. Release it with free(). */
 static char *find_part(const char *command, const char *const *folders, const char *name,
                        fk_log *log)
 {
     char *found = NULL;
-    for (; *folders && !found; folders++)
-        found = find_in(fk_folder_of(fk_text_of(command)), *folders, name);
+    fk_buffer path = {0};
+    for (fk_text base = fk_folder_of(fk_text_of(command)); *folders && !found; folders++) {
+        fk_put_format(fk_cleared(&path), "%.*s%s/%s", FK_SHOW(base), *folders, name);
+        found = realpath(fk_buffer_string(&path), NULL);
+    }
+    fk_buffer_free(&path);
     if (!found)
         fk_set_error(log,
                      "cannot find %s beside %s; run heaptrack yourself, and give its file to "
@@ -108,7 +95,7 @@ static bool start_interpreter(cli_heaptrack *self, const char *path, fk_log *log
 
 cli_heaptrack *cli_start_heaptrack(fk_settings *variables, pid_t *interpreter, fk_log *log)
 {
-    char *command = find_command();
+    char *command = cli_which("heaptrack");
     if (!command) {
         fk_set_error(log, "heaptrack is not on the PATH; install it with \"sudo apt-get install "
                           "heaptrack\" on Debian or Ubuntu, or \"sudo dnf install heaptrack\" on "
