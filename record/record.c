@@ -188,6 +188,8 @@ static void reap(fk_recorder *self)
         if (pid == self->options->pid && !WIFSTOPPED(status)) {
             self->has_ended = true;
             self->facts.status = status;
+        } else if (pid == self->options->helper) {
+            self->facts.helper_status = status;
         }
     }
 }

@@ -32,6 +32,7 @@ typedef struct fk_record_facts {
     bool is_wrapper;                    /* another program than the first held most of it */
     bool has_samples;
     int status;          /* of a child, as wait() gives it */
+    int helper_status;   /* the same for the helper, if that ended first */
     fk_buffer survivors; /* "NAME (PID), ..." for a child's descendants that still run */
     size_t runtime_maps; /* how many perf maps the runtimes wrote because we asked */
 } fk_record_facts;

@@ -124,10 +124,9 @@ cli_heaptrack *cli_start_heaptrack(fk_settings *variables, pid_t *interpreter, f
 
 void cli_watch_heaptrack(cli_heaptrack *self)
 {
-    if (self->input >= 0 && kill(self->interpreter.pid, 0) != 0) {
-        close(self->input);
-        self->input = -1;
-    }
+    char unwanted[64 << 10];
+    if (kill(self->interpreter.pid, 0) != 0 && fcntl(self->input, F_SETFL, O_NONBLOCK) == 0)
+        (void)!read(self->input, unwanted, sizeof unwanted);
 }
 
 /* At a program's exit heaptrack writes its size, and the interpreter then adds a tally. */
@@ -141,11 +140,10 @@ static bool has_ending(fk_text end)
 
 /* A daemon that the program forked may hold the pipe open for ever. So the interpreter's reads are
  * made to fail once it has read all there is, and an empty line wakes it. */
-bool cli_stop_heaptrack(cli_heaptrack *self, int status, fk_log *log)
+bool cli_stop_heaptrack(cli_heaptrack *self, fk_record_facts *facts, fk_log *log)
 {
     enum { WRITTEN_FOR_NOTHING = 64 };
-    if (self->input >= 0 && fcntl(self->input, F_SETFL, O_NONBLOCK) == 0 &&
-        fcntl(self->link, F_SETFL, O_NONBLOCK) == 0)
+    if (fcntl(self->input, F_SETFL, O_NONBLOCK) == 0 && fcntl(self->link, F_SETFL, O_NONBLOCK) == 0)
         (void)!write(self->link, "\n", 1);
     remove_pipe(self);
     cli_end_child(&self->interpreter);
@@ -153,10 +151,11 @@ bool cli_stop_heaptrack(cli_heaptrack *self, int status, fk_log *log)
     char room[256];
     fk_text end = cli_read_end(self->recording, room, sizeof room);
     bool has_recorded = end.length > WRITTEN_FOR_NOTHING;
-    self->is_whole = !WIFSIGNALED(status) && has_ending(end);
+    self->is_whole = !WIFSIGNALED(facts->status) && has_ending(end);
     if (self->interpreter.status)
-        fk_warn(log, "heaptrack ended with status %d: %.*s",
-                cli_exit_status(self->interpreter.status),
+        facts->helper_status = self->interpreter.status;
+    if (facts->helper_status)
+        fk_warn(log, "heaptrack ended with status %d: %.*s", cli_exit_status(facts->helper_status),
                 FK_SHOW(fk_trim(cli_read_end(self->messages, room, sizeof room))));
     return has_recorded;
 }

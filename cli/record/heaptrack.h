@@ -4,7 +4,7 @@
 #pragma once
 
 #include "cli/record/child.h"
-#include "collapse/load.h"
+#include "record/record.h"
 
 typedef struct cli_heaptrack cli_heaptrack;
 
@@ -17,11 +17,12 @@ bool cli_is_heaptrack_setting(fk_setting setting);
  * NULL on failure. */
 cli_heaptrack *cli_start_heaptrack(fk_settings *variables, pid_t *interpreter, fk_log *log);
 
-/* Call this regularly, so that the program does not block on an interpreter that has died. */
+/* Call this regularly. If the interpreter has died, it empties the pipe, so that the program can go
+ * on. */
 void cli_watch_heaptrack(cli_heaptrack *self);
 
-/* For when the program has ended with this status. False if nothing was recorded. */
-bool cli_stop_heaptrack(cli_heaptrack *self, int status, fk_log *log);
+/* For when the program has ended. Completes `helper_status`. False if nothing was recorded. */
+bool cli_stop_heaptrack(cli_heaptrack *self, fk_record_facts *facts, fk_log *log);
 
 /* As fk_load. A recording that lacks its end says so in a diagnostic. */
 fk_loaded cli_load_heaptrack(const cli_heaptrack *self, fk_profile *profile,

@@ -102,8 +102,8 @@ static bool start(cli_session *self, fk_log *log)
  * starts. */
 static void stop_heaptrack(cli_session *self, fk_log *log)
 {
-    bool has_recorded = cli_stop_heaptrack(self->heaptrack, self->facts.status, log);
-    self->has_tried_heaptrack = true;
+    bool has_recorded = cli_stop_heaptrack(self->heaptrack, &self->facts, log);
+    self->has_tried_heaptrack = !self->facts.helper_status;
     if (has_recorded && (!self->facts.is_wrapper || self->plan->needs_heaptrack))
         return;
     cli_heaptrack_free(self->heaptrack);
