@@ -168,9 +168,9 @@ static void disown_reused(rec_ledger *self, uint64_t page)
     free(reused.items);
 }
 
-/* Takes those that fell on unclaimed pages, in order of address. Of the others, only those that may
- * have come too late for the scan stay for the next. One whose owner gives pages back counts for
- * less, since it may have been of an earlier page at that address. */
+/* Takes the touches that fell on unclaimed pages, in order of address. The others are dropped,
+ * unless they may have come too late for this scan. A touch counts for less if its owner gives
+ * pages back, since the page that it touched may have been replaced. */
 static rec_touches take_touches(rec_ledger *self, int64_t scanned_at)
 {
     rec_touches taken = {0};

@@ -295,11 +295,17 @@ static void find_facts(fk_recorder *self)
     facts->has_samples = self->store->stacks > 0;
 }
 
+/* Once a process has ended, the kernel gives its processor time only to its parent. */
+static bool has_lost_its_count(const fk_recorder *self)
+{
+    return self->has_ended && !self->options->is_child;
+}
+
 static void finish_time(fk_recorder *self)
 {
     fk_close_books(&self->tasks, self->engine);
     self->facts.queued_time = self->tasks.queued;
-    if (self->has_ended && !self->options->is_child) /* its count went with it */
+    if (has_lost_its_count(self))
         self->facts.processor_time = self->store->run;
 
     /* What threads ran after their last look, or before their first. */
@@ -319,8 +325,7 @@ static void finish_memory(fk_recorder *self)
         fk_finish_memory(resident, self->options->is_child ? facts->peak_memory : 0);
     facts->is_wrapper =
         largest && (largest->process->pid != self->options->pid || largest->images > 1);
-    if (self->has_ended && !self->options->is_child &&
-        resident->spaces.count) /* its count went with it */
+    if (has_lost_its_count(self) && resident->spaces.count)
         facts->processor_time =
             FK_MAX(resident->spaces.items[0]->processor_time - self->earlier_time, 0);
     facts->recorded_peak = resident->peak;

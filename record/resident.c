@@ -8,7 +8,7 @@ enum { KIB = 1 << 10, MIB = 1 << 20, SMALL_PAGE = 4 * KIB };
 /* A child of vfork has its parent's very pages until its exec, and has fewer faults than this. */
 enum { FAULTS_OF_A_FORK = 100 };
 
-/* The bytes that count for it. Of a fork's, that is only what it does not share. */
+/* The bytes that count for a process. For a fork, only those that it does not share. */
 static int64_t level_of(const rec_space *space)
 {
     if (!space->is_fork)
@@ -32,7 +32,7 @@ static void note_peak(const rec_resident *self, rec_space *space)
     space->is_peak_due = false;
 }
 
-/* It may have ended while giving memory back, and the kernel's count then lags behind the scan. */
+/* A process may end while giving memory back, and the kernel's count then lags behind the scan. */
 static void close_space(const rec_resident *self, rec_space *space)
 {
     int64_t growth = FK_MAX(space->resident - space->scanned.resident, 0);
@@ -121,7 +121,7 @@ static bool read_counts(rec_resident *self, rec_space *space)
     return true;
 }
 
-/* Its last touches stay only if it ended on its way up, for fk_finish_memory. */
+/* If the process ended while the peak was rising, fk_finish_memory needs its last touches. */
 static void end_space(const rec_resident *self, rec_space *space)
 {
     bool was_rising = space->is_peak_due;
@@ -134,7 +134,8 @@ static void end_space(const rec_resident *self, rec_space *space)
         space->process->space = NULL;
 }
 
-/* The steps grow with the recording's length, so its curve stays small. Each keeps its highest. */
+/* Readings that lie close together replace each other, so that a long recording has few. A peak is
+ * never replaced by a lower reading. */
 static void extend_course(rec_resident *self, int64_t level)
 {
     enum { STEPS = 1000 };

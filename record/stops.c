@@ -46,7 +46,7 @@ static bool unwind_copy(rec_tasks *tasks, rec_thread *thread, const rec_register
     return false;
 }
 
-/* It stands for the faults that nothing else has, whether or not its stack is of use. */
+/* A stop accounts for the thread's faults that no sample has yet, even if it gives no touch. */
 static void add_touch(rec_tasks *tasks, rec_thread *thread, uint64_t address)
 {
     pid_t pid = thread->process->pid;

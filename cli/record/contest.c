@@ -4,8 +4,8 @@
 #include "cli/record/scratch.h"
 #include "cli/record/turns.h"
 
-/* Every look at the runs is a chance of a false alarm, and they share one risk. So they are few: at
- * 4 runs a side, at 6, at 9 and so on, and at the limit. */
+/* Every look at the runs could give a false alarm, so there are few looks: at 4 runs a side, at 6,
+ * at 9 and so on, and at the limit. */
 static size_t next_look(size_t runs, size_t most)
 {
     size_t next = FK_MAX(runs + runs / 2, 4);
@@ -33,7 +33,7 @@ static bool judge(const cli_contest *contest, const cli_turns *turns, fk_trial *
     return fk_trial_judge(trial, log);
 }
 
-/* A look at the runs so far. If it fails, no more are wanted, and the final one gives the error. */
+/* A look at the runs so far. If it fails, the runs stop, and judging them gives the error. */
 typedef struct look {
     const cli_contest *contest;
     const cli_turns *turns;

@@ -4,7 +4,7 @@
 #include "profile/merge.h"
 #include "render/export/writers.h"
 
-/* Of the formats' options, it has either heaptrack's or the others. Free their `items`. */
+/* Keeps either heaptrack's settings or the other formats'. Free `settings.items`. */
 static fk_load_options asking_for_all(const fk_load_options *options, bool is_for_heaptrack)
 {
     fk_load_options all = {

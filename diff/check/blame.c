@@ -82,7 +82,7 @@ void fk_blame_holders(fk_verdict *verdict, const fk_runs *resident, const fk_own
     close_inquiry(&self);
 }
 
-/* For each function, how long it waits after for a lock or a child. To be released with free(). */
+/* Each function's wait for locks and children in the runs after. To be released with free(). */
 static double *waits_for_others(const inquiry *self)
 {
     double *times = fk_alloc_zeroed(fk_names_count(&self->profile->names), sizeof *times);

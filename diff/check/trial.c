@@ -5,8 +5,8 @@
 #include "diff/check/series.h"
 #include "profile/merge.h"
 
-/* Of a false alarm from one test. A metric has three by function, so one metric or all three stay
- * under 1% together. */
+/* The risk of a false alarm from one test. Judging by function takes three tests, and each other
+ * metric takes one, so that together they stay under 1%. */
 #define RISK_ALONE 0.002
 #define RISK_AMONG_OTHERS 0.0012
 
@@ -257,7 +257,7 @@ bool fk_trial_is_settled(const fk_trial *self)
     return is_settled;
 }
 
-/* The worst, and of those one that names a function. */
+/* The verdict with the worst ruling, and if there are several, one that names a function. */
 const fk_verdict *fk_trial_subject(const fk_trial *self)
 {
     const fk_verdict *subject = NULL;
