@@ -182,9 +182,15 @@ static bool has_offset_in_name(const fk_reader *reader, size_t first)
     return false;
 }
 
+/* It is judged when it is full, and more leniently at an eighth of that. */
+static bool is_failing_early(const fk_line_cache *cache)
+{
+    return cache->index.count == MAX_ENTRIES / 8 && cache->hits < cache->index.count / 8;
+}
+
 static void start_again(fk_line_cache *cache)
 {
-    cache->resting = cache->hits < cache->index.count / 2 ? REST_FACTOR * cache->index.count : 0;
+    cache->resting = cache->hits < cache->index.count / 2 ? REST_FACTOR * MAX_ENTRIES : 0;
     cache->hits = cache->last = 0;
     cache->words.count = 1; /* so that no entry is number 0 */
     fk_index_free(&cache->index);
@@ -206,7 +212,7 @@ void fk_cache_remember(fk_line_cache *cache, const fk_reader *reader, fk_text li
         find(cache, k, hash))
         return;
     if (!cache->words.count || cache->words.count + size > MAX_WORDS ||
-        cache->index.count == MAX_ENTRIES)
+        cache->index.count == MAX_ENTRIES || is_failing_early(cache))
         start_again(cache);
 
     uint32_t id = (uint32_t)cache->words.count;

@@ -20,23 +20,15 @@ fk_walk fk_walk_start(const fk_profile *profile, fk_order order, size_t threads)
 /* Sorted stacks are all over memory, so each thing that leads to the next is asked for ahead. */
 FK_PREFETCHER prefetch(const fk_walk *walk)
 {
-    enum { COUNTS = 8, NAME = 16, NODE = 24, END = 32 };
-    const fk_profile *profile = walk->profile;
+    enum { NODE = 2 * FK_WALK_AHEAD, END = 3 * FK_WALK_AHEAD };
+    const fk_node_id *ends = walk->profile->ends.items;
     if (walk->left <= END)
         return;
-    const uint32_t *ahead = walk->stacks;
-    const fk_node_id *ends = profile->ends.items;
-    __builtin_prefetch(&ends[ahead[END]]);
-    __builtin_prefetch(fk_tree_node(&profile->tree, ends[ahead[NODE]]));
-    const fk_node *later = fk_tree_node(&profile->tree, ends[ahead[NAME]]),
-                  *sooner = fk_tree_node(&profile->tree, ends[ahead[COUNTS]]);
-    __builtin_prefetch(fk_tree_node(&profile->tree, later->parent));
-    if (!fk_has_locations(profile)) /* or a frame's number is not its name's */
-        fk_names_prefetch(&profile->names, later->name, sooner->name);
-    const fk_column *columns[] = {&fk_main_metric(profile)->column, &profile->before};
-    for (size_t i = 0; i < FK_COUNT_OF(columns); i++)
-        if (ahead[COUNTS] < columns[i]->counts.count)
-            __builtin_prefetch(&columns[i]->counts.items[ahead[COUNTS]]);
+    const fk_node *end = fk_tree_node(&walk->profile->tree, ends[walk->stacks[NODE]]);
+    __builtin_prefetch(&ends[walk->stacks[END]]);
+    __builtin_prefetch(end);
+    __builtin_prefetch(
+        fk_tree_node(&walk->profile->tree, fk_end_ahead(walk, FK_WALK_AHEAD)->parent));
 }
 
 /* Climbs from `end` until the old path is met. Ids grow along a path, so whatever on the old one

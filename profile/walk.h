@@ -24,4 +24,15 @@ fk_walk fk_walk_along(const fk_profile *profile, const uint32_t *stacks, size_t 
 /* Moves to the next stack, at first to the first. False after the last. */
 bool fk_walk_next(fk_walk *walk);
 
+/* A walk has asked the processor for the ends of the stacks that are this far ahead. */
+enum { FK_WALK_AHEAD = 12 };
+
+/* The node at which a later stack ends, or the root if there are not so many. */
+static inline const fk_node *fk_end_ahead(const fk_walk *walk, size_t ahead)
+{
+    const fk_profile *profile = walk->profile;
+    return fk_tree_node(&profile->tree,
+                        ahead < walk->left ? profile->ends.items[walk->stacks[ahead]] : FK_ROOT);
+}
+
 void fk_walk_free(fk_walk *walk);

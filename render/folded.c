@@ -3,6 +3,19 @@
 #include "profile/edit.h"
 #include "profile/walk.h"
 
+FK_PREFETCHER prefetch_line(const fk_walk *walk)
+{
+    enum { SOON = FK_WALK_AHEAD / 2 };
+    const fk_profile *profile = walk->profile;
+    const fk_column *columns[] = {&fk_main_metric(profile)->column, &profile->before};
+    fk_names_prefetch(&profile->names,
+                      fk_frame_name(profile, fk_end_ahead(walk, FK_WALK_AHEAD)->name),
+                      fk_frame_name(profile, fk_end_ahead(walk, SOON)->name));
+    for (size_t i = 0; SOON < walk->left && i < FK_COUNT_OF(columns); i++)
+        if (walk->stacks[SOON] < columns[i]->counts.count)
+            __builtin_prefetch(&columns[i]->counts.items[walk->stacks[SOON]]);
+}
+
 void fk_put_folded(fk_output *output, const fk_profile *profile, size_t threads)
 {
     fk_buffer *out = &output->buffer;
@@ -12,6 +25,7 @@ void fk_put_folded(fk_output *output, const fk_profile *profile, size_t threads)
     FK_PUSH(lengths, 0);
 
     while (!output->error && fk_walk_next(&walk)) {
+        prefetch_line(&walk);
         lengths.count = walk.kept + 1;
         path.length = FK_LAST(lengths);
         for (size_t depth = walk.kept; depth < walk.path.count; depth++) {

@@ -47,9 +47,11 @@ static void pack_new_names(fk_records *self)
     const fk_name *names = self->new_names.items;
     size_t count = self->new_names.count;
     for (size_t i = 0; i < count; i++) {
-        if (i + 2 * AHEAD < count)
+        if (i + 2 * AHEAD < count) {
             fk_names_prefetch(&self->picture->profile->names, names[i + 2 * AHEAD],
                               names[i + AHEAD]);
+            __builtin_prefetch(&self->picture->name_colors[names[i + AHEAD]]);
+        }
         pack_name(self, names[i], self->names_used - count + i);
     }
 }
@@ -97,6 +99,13 @@ static void start_afresh(fk_records *self)
         number_new_name(self, FK_EMPTY_NAME); /* the root's */
 }
 
+FK_PREFETCHER prefetch_numbers(const fk_records *self, const fk_walk *walk)
+{
+    const fk_node *end = fk_end_ahead(walk, FK_WALK_AHEAD / 2);
+    __builtin_prefetch(&self->numbers[end->name]);
+    __builtin_prefetch(&self->numbers[fk_tree_node(&walk->profile->tree, end->parent)->name]);
+}
+
 /* One record for each run of strips that end in the same kept box. Returns the size of it all. */
 static size_t pack(fk_records *self)
 {
@@ -105,6 +114,7 @@ static size_t pack(fk_records *self)
     fk_box strips = {0}; /* of the current record, whose path has this depth */
     fk_walk walk = fk_walk_strips(self->layout);
     for (; fk_walk_next(&walk); strips.end++) {
+        prefetch_numbers(self, &walk);
         size_t shared = FK_MIN(walk.kept, strips.depth);
         size_t added = fk_count_kept(&cull, walk.path.count - walk.kept);
         self->is_cut[walk.stack] = shared + added < walk.path.count;
