@@ -104,7 +104,7 @@ fk_node_id *fk_tree_add(fk_tree *tree, const fk_tree *from, const fk_name *names
     ids[FK_ROOT] = FK_ROOT;
     for (fk_node_id id = 1; id < from->nodes.count; id++) {
         fk_node_id parent = ids[fk_tree_node(from, id)->parent];
-        fk_name name = names[fk_tree_node(from, id)->name];
+        fk_name name = names ? names[fk_tree_node(from, id)->name] : fk_tree_node(from, id)->name;
         fk_node_id old = parent < old_count ? find_child(tree, parent, name) : FK_ROOT;
         ids[id] = old ? old : add_child(tree, parent, name);
     }

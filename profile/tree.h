@@ -50,8 +50,8 @@ static inline fk_node_id fk_tree_child(fk_tree *tree, fk_node_id parent, fk_name
     return fk_tree_other_child(tree, parent, name);
 }
 
-/* Adds the paths of `from`, whose name N is names[N] here, with no two the same. Gives the id here
- * of each of its nodes, to be released with free(). */
+/* Adds the paths of `from`, whose name N is names[N] here, with no two the same; NULL keeps them as
+ * they are. Gives the id here of each of its nodes, to be released with free(). */
 fk_node_id *fk_tree_add(fk_tree *tree, const fk_tree *from, const fk_name *names);
 
 /* The same where several names of `from` may be one here, so that its paths merge. */

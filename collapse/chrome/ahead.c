@@ -6,6 +6,7 @@
  * So a wrong guess costs only time. */
 #include "collapse/chrome/trace.h"
 #include "core/in_order.h"
+#include "core/thread.h"
 
 enum { PARTS_IN_BLOCK = 8, SHORT_EVENT = 80, LONGEST_OPENING = 32 };
 
@@ -86,9 +87,13 @@ static void read_parts(trace_ahead *self)
     opening = fk_head(opening, fk_find_byte(opening, ':'));
     for (size_t cut; rest.length > size && (cut = find_cut(rest, size, opening));)
         FK_PUSH(all.texts, fk_take(&rest, cut));
-    if (all.texts.count > PARTS_IN_BLOCK)
+    if (all.texts.count > PARTS_IN_BLOCK) {
+        fk_task fetching = {0};
+        fk_task_start(&fetching, fk_trace_fetch, &self->source);
         fk_run_in_order(&(fk_stages){sizeof(part), &all, read_part, give_part, free_part},
                         all.texts.count, FK_MIN(self->threads, all.texts.count));
+        fk_task_finish(&fetching);
+    }
     free(all.texts.items);
 }
 

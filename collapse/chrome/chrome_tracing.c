@@ -220,16 +220,16 @@ typedef struct folding {
 } folding;
 
 typedef struct paired {
-    thread *owner;
-    trace_repairs repairs;
+    const thread *owner;
+    trace_spans spans;
 } paired;
 
 static void find_spans(void *context, void *item, size_t number)
 {
     paired *found = item;
-    thread *owner = found->owner = ((folding *)context)->threads.items[number];
-    owner->marks.count =
-        fk_trace_find_spans(owner->marks.items, owner->marks.count, &found->repairs);
+    thread *owner = ((folding *)context)->threads.items[number];
+    *found = (paired){owner, fk_trace_find_spans(owner->marks.items, owner->marks.count)};
+    owner->marks.items = NULL;
 }
 
 static bool fold_spans(void *context, void *item)
@@ -238,13 +238,13 @@ static bool fold_spans(void *context, void *item)
     const paired *found = item;
     fk_reader *reader = self->reader;
     uint64_t added = reader->stacks.added;
-    self->repairs.ignored += found->repairs.ignored;
-    self->repairs.force_closed += found->repairs.force_closed;
-    self->repairs.unclosed += found->repairs.unclosed;
+    self->repairs.ignored += found->spans.repairs.ignored;
+    self->repairs.force_closed += found->spans.repairs.force_closed;
+    self->repairs.unclosed += found->spans.repairs.unclosed;
+    self->repairs.cut += found->spans.repairs.cut;
     reader->stacks.metric = fk_add_metric(&reader->stacks, &self_time);
     enter_thread(&reader->stacks, found->owner);
-    fk_trace_fold_spans(reader, found->owner->marks.items, found->owner->marks.count,
-                        &self->repairs);
+    fk_trace_fold_spans(&reader->stacks, &found->spans);
     self->has_time |= reader->stacks.added > added;
     return !fk_has_failed(reader);
 }
@@ -252,9 +252,7 @@ static bool fold_spans(void *context, void *item)
 static void leave_spans(void *context, void *item, size_t lane)
 {
     (void)context, (void)lane;
-    thread *owner = ((paired *)item)->owner;
-    free(owner->marks.items);
-    owner->marks.items = NULL;
+    fk_trace_spans_free(&((paired *)item)->spans);
 }
 
 /* Whether to count samples, which are the default for as long as no span has had a length. */

@@ -131,5 +131,6 @@ void fk_trace_read_json(fk_reader *reader, fk_json *json, const trace_listener *
 
     fk_json_free(json);
     fk_buffer_free(&self.ahead.source.held);
+    fk_buffer_free(&self.ahead.source.fetched);
     fk_trace_parser_free(&self.events);
 }

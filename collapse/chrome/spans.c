@@ -97,12 +97,46 @@ static size_t pair_marks(trace_mark *marks, size_t count, trace_repairs *repairs
     return spans;
 }
 
-size_t fk_trace_find_spans(trace_mark *marks, size_t count, trace_repairs *repairs)
+/* Cuts each span at its parent's end, and finds its node. */
+static void nest(trace_spans *self)
 {
+    FK_ARRAY(const trace_mark *) open = {0};
+    fk_tree_init(&self->tree, FK_EMPTY_NAME);
+    FK_PUSH(self->self_times, 0);
+    for (trace_mark *span = self->marks; span < self->marks + self->count; span++) {
+        while (open.count && FK_LAST(open)->end <= span->start)
+            open.count--;
+        const trace_mark *parent = open.count ? FK_LAST(open) : &(trace_mark){.end = INT64_MAX};
+        self->repairs.cut += span->end > parent->end;
+        span->end = FK_MIN(span->end, parent->end);
+        span->node = fk_tree_child(&self->tree, parent->node, span->name);
+        if (span->node == self->self_times.count)
+            FK_PUSH(self->self_times, 0);
+        uint64_t length = (uint64_t)span->end - (uint64_t)span->start;
+        self->self_times.items[span->node] += length;
+        self->self_times.items[parent->node] -= length;
+        FK_PUSH(open, span);
+        self->depth = FK_MAX(self->depth, open.count);
+    }
+    fk_tree_drop_index(&self->tree);
+    free(open.items);
+}
+
+trace_spans fk_trace_find_spans(trace_mark *marks, size_t count)
+{
+    trace_spans spans = {marks};
     sort_unless_sorted(marks, count, by_time);
-    count = pair_marks(marks, count, repairs);
-    sort_unless_sorted(marks, count, parents_first);
-    return count;
+    spans.count = pair_marks(marks, count, &spans.repairs);
+    sort_unless_sorted(marks, spans.count, parents_first);
+    nest(&spans);
+    return spans;
+}
+
+void fk_trace_spans_free(trace_spans *spans)
+{
+    free(spans->marks);
+    fk_tree_free(&spans->tree);
+    free(spans->self_times.items);
 }
 
 typedef struct open_span {
@@ -111,7 +145,7 @@ typedef struct open_span {
 } open_span;
 
 typedef struct sweep {
-    fk_reader *reader;
+    fk_builder *stacks;
     FK_ARRAY(open_span) open;
     int64_t now;
 } sweep;
@@ -123,9 +157,8 @@ static void advance(sweep *self, int64_t time)
         open_span top = FK_LAST(self->open);
         int64_t until = FK_MIN(top.end, time);
         if (until > self->now) {
-            fk_set_time(&self->reader->stacks, self->now);
-            fk_add_count(&self->reader->stacks, top.node,
-                         ((fk_count)until - self->now) * TRACE_NANOSECOND);
+            fk_set_time(self->stacks, self->now);
+            fk_add_count(self->stacks, top.node, ((fk_count)until - self->now) * TRACE_NANOSECOND);
         }
         self->now = until;
         if (top.end > time)
@@ -135,18 +168,27 @@ static void advance(sweep *self, int64_t time)
     self->now = time;
 }
 
-void fk_trace_fold_spans(fk_reader *reader, const trace_mark *marks, size_t count,
-                         trace_repairs *repairs)
+static void add_in_time_order(fk_builder *stacks, const trace_spans *spans, const fk_node_id *nodes)
 {
-    sweep self = {.reader = reader};
-    for (size_t i = 0; i < count && !fk_has_failed(reader); i++) {
-        advance(&self, marks[i].start);
-        open_span parent = self.open.count ? FK_LAST(self.open) : (open_span){INT64_MAX, FK_ROOT};
-        repairs->cut += marks[i].end > parent.end;
-        fk_node_id node = fk_tree_child(&reader->stacks.profile->tree, parent.node, marks[i].name);
-        if (fk_check_depth(&reader->stacks, self.open.count + 1))
-            FK_PUSH(self.open, (open_span){FK_MIN(marks[i].end, parent.end), node});
+    sweep self = {stacks};
+    for (size_t i = 0; i < spans->count && !stacks->failure; i++) {
+        advance(&self, spans->marks[i].start);
+        FK_PUSH(self.open, (open_span){spans->marks[i].end, nodes[spans->marks[i].node]});
     }
     advance(&self, INT64_MAX);
     free(self.open.items);
+}
+
+void fk_trace_fold_spans(fk_builder *stacks, const trace_spans *spans)
+{
+    if (!fk_check_depth(stacks, spans->depth))
+        return;
+    fk_node_id *nodes = fk_tree_add(&stacks->profile->tree, &spans->tree, NULL);
+    if (fk_wants_times(stacks) || stacks->profile->is_timeline)
+        add_in_time_order(stacks, spans, nodes);
+    else
+        for (fk_node_id id = 1; id < spans->self_times.count; id++)
+            if (spans->self_times.items[id])
+                fk_add_count(stacks, nodes[id], spans->self_times.items[id] * TRACE_NANOSECOND);
+    free(nodes);
 }

@@ -2,7 +2,7 @@
 #include "collapse/chrome/trace.h"
 
 enum { LONGEST_TORN_LINE = 4096 };
-enum { MORE_BLOCKS = 31 }; /* so that there is enough to start threads for */
+enum { MORE_BLOCKS = 15 }; /* so that there is enough to start threads for */
 
 /* A writer that is killed in mid-event leaves half a line, to which the next run adds "[ {...},".
  * Gives the length of that half, or 0 if `line` is not so. */
@@ -19,16 +19,42 @@ static size_t torn_length(fk_text line)
     return is_torn ? next_run : 0;
 }
 
-static void read_lines(trace_source *self, size_t pending)
+static void read_more(const trace_source *self, fk_buffer *buffer)
 {
+    fk_read_bytes(self->reader, buffer, MORE_BLOCKS * self->reader->source.feed->block_size);
+}
+
+void fk_trace_fetch(void *source)
+{
+    trace_source *self = source;
+    fk_text waiting = fk_tail(fk_buffer_text(&self->held), self->used);
+    if (self->fetched.length || self->has_ended)
+        return;
+    fk_put(&self->fetched, waiting);
+    read_more(self, &self->fetched);
+    if (self->fetched.length == waiting.length)
+        self->fetched.length = 0;
+}
+
+static void refill(trace_source *self, size_t pending)
+{
+    if (self->fetched.length) {
+        FK_SWAP(self->held, self->fetched);
+        self->fetched.length = 0;
+        return;
+    }
     fk_buffer_skip(&self->held, self->used);
     fk_text bytes;
     self->has_ended = !fk_next_bytes(self->reader, pending, &bytes);
     if (!self->has_ended) {
         fk_put(&self->held, bytes);
-        fk_read_bytes(self->reader, &self->held,
-                      MORE_BLOCKS * self->reader->source.feed->block_size);
+        read_more(self, &self->held);
     }
+}
+
+static void read_lines(trace_source *self, size_t pending)
+{
+    refill(self, pending);
 
     /* The last line waits for its ending, if it is short enough to be a torn one. */
     fk_text all = fk_buffer_text(&self->held);

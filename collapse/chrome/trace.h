@@ -77,14 +77,19 @@ typedef struct trace_source {
     fk_reader *reader;
     const bool *is_between_events; /* of a bare list */
     fk_buffer held;
-    fk_text lines; /* of `held`, that are yet to be given */
-    size_t used;   /* of `held`, with those */
+    fk_text lines;     /* of `held`, that are yet to be given */
+    size_t used;       /* of `held`, with those */
+    fk_buffer fetched; /* what `held` is to be next, or nothing */
     bool has_ended;
     size_t torn_events;
 } trace_source;
 
 /* An fk_json_source. */
 bool fk_trace_next_bytes(void *source, size_t pending, fk_text *bytes);
+
+/* Reads further input, to be given later. It may run on another thread while the bytes that were
+ * given last are in use. */
+void fk_trace_fetch(void *source);
 
 /* ahead.c: the same input, less the events that several threads could read and give to the
  * listener before `json` got to them. */
@@ -139,9 +144,12 @@ void fk_trace_put_on_one_line(fk_buffer *out, fk_text text);
 /* A B, E or X event, as it waits for the end of its run: files are not in time order. */
 typedef struct trace_mark {
     int64_t start;
-    int64_t end;       /* of an X; otherwise TRACE_BEGIN or TRACE_END */
-    fk_name name;      /* FK_NO_NAME for an E without one */
-    uint32_t position; /* among its thread's marks */
+    int64_t end;  /* of an X; otherwise TRACE_BEGIN or TRACE_END */
+    fk_name name; /* FK_NO_NAME for an E without one */
+    union {
+        uint32_t position; /* among its thread's marks */
+        fk_node_id node;   /* once it is a span */
+    };
 } trace_mark;
 
 #define TRACE_BEGIN INT64_MIN
@@ -152,12 +160,22 @@ typedef struct trace_repairs {
     uint64_t ignored, force_closed, unclosed, cut;
 } trace_repairs;
 
-/* spans.c: turns one thread's marks into spans, in time order, and gives their number. */
-size_t fk_trace_find_spans(trace_mark *marks, size_t count, trace_repairs *repairs);
+/* spans.c: one thread's spans, in time order, with a tree of their own. */
+typedef struct trace_spans {
+    trace_mark *marks;
+    size_t count;
+    fk_tree tree;
+    FK_ARRAY(uint64_t) self_times; /* by node; the root's means nothing */
+    size_t depth;
+    trace_repairs repairs;
+} trace_spans;
 
-/* Adds the self times of those. */
-void fk_trace_fold_spans(fk_reader *reader, const trace_mark *marks, size_t count,
-                         trace_repairs *repairs);
+/* Takes over the marks. It needs no reader, and so can run on any thread. */
+trace_spans fk_trace_find_spans(trace_mark *marks, size_t count);
+void fk_trace_spans_free(trace_spans *spans);
+
+/* Adds their self times. */
+void fk_trace_fold_spans(fk_builder *stacks, const trace_spans *spans);
 
 /* Counts are in microseconds. */
 #define TRACE_NANOSECOND (FK_ONE / 1000)
