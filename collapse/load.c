@@ -325,7 +325,7 @@ static fk_loaded load(run *run, fk_profile *profile)
 static fk_load_options completed(fk_load_options options)
 {
     if (fk_wants_own_code(&options.shape))
-        options.request.detail = FK_MAX(options.request.detail, FK_DETAIL_FILES);
+        options.request.detail |= FK_DETAIL_MODULES;
     return options;
 }
 

@@ -16,8 +16,11 @@ enum { MAX_DEFERRED = 256, MAX_DEFERRED_LENGTH = 4096 };
 
 fk_builder fk_builder_start(fk_profile *profile, const fk_request *request)
 {
-    return (fk_builder){
-        .profile = profile, .request = request, .naming = fk_plain_naming, .time = FK_NO_TIME};
+    return (fk_builder){.profile = profile,
+                        .request = request,
+                        .detail = request->detail,
+                        .naming = fk_plain_naming,
+                        .time = FK_NO_TIME};
 }
 
 void fk_builder_free(fk_builder *builder)
@@ -150,28 +153,35 @@ fk_name fk_text_frame(fk_builder *builder, fk_text text)
 static bool keeps_file(const fk_builder *builder, fk_text file)
 {
     const fk_naming *naming = &builder->naming;
-    return file.length && naming->tells_files_apart && (naming->shows_files || fk_is_script(file));
+    return file.length &&
+           (fk_wants_detail(builder, FK_DETAIL_FILES) ||
+            (naming->tells_files_apart && (naming->shows_files || fk_is_script(file))));
+}
+
+static bool keeps_facts(const fk_builder *builder, const fk_location *at)
+{
+    return fk_wants_detail(builder, at->kinds & FK_LABEL ? FK_DETAIL_LABELS : FK_DETAIL_MODULES) ||
+           (at->line && fk_wants_detail(builder, FK_DETAIL_LINES)) ||
+           keeps_file(builder, at->function.file);
 }
 
 fk_name fk_spelt_frame(fk_builder *builder, fk_text text, const fk_location *facts)
 {
-    const fk_function *function = &facts->function;
-    fk_location kept = {
-        .kinds = fk_wants_detail(builder, FK_DETAIL_LABELS) ? facts->kinds & FK_LABEL : 0};
-    if (fk_wants_detail(builder, FK_DETAIL_FILES) || keeps_file(builder, function->file))
-        kept.function =
-            (fk_function){.file = function->file, .first_column = function->first_column};
-    if (fk_wants_detail(builder, FK_DETAIL_FILES)) {
+    if (!keeps_facts(builder, facts))
+        return frame_with(builder, text, NULL);
+    if (fk_wants_detail(builder, FK_DETAIL_ALL))
+        return frame_with(builder, text, facts);
+    fk_location kept = {.line = fk_wants_detail(builder, FK_DETAIL_LINES) ? facts->line : 0};
+    if (keeps_file(builder, facts->function.file))
+        kept.function = (fk_function){.file = facts->function.file,
+                                      .first_column = facts->function.first_column};
+    if (fk_wants_detail(builder, FK_DETAIL_LABELS))
+        kept.kinds = facts->kinds & FK_LABEL;
+    if (fk_wants_detail(builder, FK_DETAIL_MODULES)) {
         kept.kinds = facts->kinds;
         kept.module = facts->module;
     }
-    if (fk_wants_detail(builder, FK_DETAIL_LINES))
-        kept.line = facts->line;
-    if (fk_wants_detail(builder, FK_DETAIL_ALL))
-        kept = *facts;
-    bool has_facts =
-        kept.kinds || kept.function.file.length || fk_wants_detail(builder, FK_DETAIL_FILES);
-    return frame_with(builder, text, has_facts ? &kept : NULL);
+    return frame_with(builder, text, &kept);
 }
 
 static fk_text spell(fk_builder *builder, const fk_location *at)
@@ -230,8 +240,7 @@ static void name_deferred_frames(fk_builder *builder)
 
 static void push_spelt(fk_builder *builder, fk_text text, const fk_location *at)
 {
-    if (fk_wants_detail(builder, at->kinds & FK_LABEL ? FK_DETAIL_LABELS : FK_DETAIL_FILES) ||
-        keeps_file(builder, at->function.file))
+    if (keeps_facts(builder, at))
         fk_push_name(builder, fk_spelt_frame(builder, text, at));
     else
         fk_push_frame(builder, text);

@@ -12,6 +12,7 @@
 typedef struct fk_builder {
     fk_profile *profile;
     const fk_request *request;
+    fk_detail detail; /* the request's; a format may add to it */
     fk_naming naming; /* the format's; its reader may set the options in it */
 
     fk_frames frames;        /* the stack so far */
@@ -60,7 +61,7 @@ static inline bool fk_wants_threads(const fk_builder *builder)
 
 static inline bool fk_wants_detail(const fk_builder *builder, fk_detail detail)
 {
-    return builder->request->detail >= detail;
+    return (builder->detail & detail) == detail;
 }
 
 /* Sets the time, in nanoseconds by the file's clock, or FK_NO_TIME. A time beyond FK_MAX_TIME

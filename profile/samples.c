@@ -21,6 +21,9 @@ fk_count fk_sample_within(const fk_metric_info *info, const fk_sample *sample, i
 {
     if (!info->is_span)
         return sample->time >= since && sample->time < until ? sample->value : 0;
+    if (sample->time >= since &&
+        sample->value < ((fk_count)until - sample->time) * nanosecond(info))
+        return sample->value; /* as most are, which spares a division */
     fk_count length = fk_sample_length(info, sample->value);
     fk_count from = FK_MAX((fk_count)since - sample->time, 0), to = (fk_count)until - sample->time;
     if (to <= 0 || from > length)

@@ -25,14 +25,15 @@ typedef enum fk_samples_kept {
     FK_UNTIMED_SAMPLES, /* see fk_forget_times */
 } fk_samples_kept;
 
-/* What is known of a frame. Each level has all that the one before has. */
+/* What is known of a frame. These can be combined with |. */
 typedef enum fk_detail {
-    FK_DETAIL_TEXT,
-    FK_DETAIL_LABELS, /* whether it is a thread or another label, rather than a function */
-    FK_DETAIL_FILES,  /* its module, file and kinds */
-    FK_DETAIL_LINES,  /* its line */
-    FK_DETAIL_ALL, /* its address, and its function's linker name and first line; and the samples'
-                      tags */
+    FK_DETAIL_TEXT = 0,
+    FK_DETAIL_LABELS = 1, /* whether it is a thread or another label, rather than a function */
+    FK_DETAIL_FILES = 2 | FK_DETAIL_LABELS,
+    FK_DETAIL_MODULES = 4 | FK_DETAIL_FILES, /* and its kinds */
+    FK_DETAIL_LINES = 8 | FK_DETAIL_FILES,
+    /* Also its address, its function's linker name and first line, and the samples' tags. */
+    FK_DETAIL_ALL = 16 | FK_DETAIL_MODULES | FK_DETAIL_LINES,
 } fk_detail;
 
 /* All zeros takes the counts of the default metric, and the frames' text. */

@@ -172,7 +172,7 @@ static void plan_loading(fk_load_options loads[FK_SIDES], check_arguments *argum
     request->samples = FK_ALL_SAMPLES;
     load.allows_two_counts = true;
     loads[FK_BEFORE] = loads[FK_AFTER] = load;
-    loads[FK_BEFORE].request.detail = FK_DETAIL_FILES;
+    loads[FK_BEFORE].request.detail = FK_DETAIL_MODULES;
     loads[FK_AFTER].request.detail = FK_DETAIL_ALL;
 }
 

@@ -172,7 +172,7 @@ static int run(cli_arguments *common, fk_log *log)
 
     bool wants_lines = arguments->lists_lines || arguments->source;
     common->load.request.detail = wants_lines              ? FK_DETAIL_ALL
-                                  : arguments->top.is_tree ? FK_DETAIL_FILES
+                                  : arguments->top.is_tree ? FK_DETAIL_MODULES
                                                            : FK_DETAIL_LABELS;
     arguments->top.own_code_rules = &common->load.shape.own_code_rules;
     arguments->top.lists_only_own_lines = fk_wants_own_code(&common->load.shape);

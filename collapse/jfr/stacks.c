@@ -98,10 +98,10 @@ static fk_name method_frame(jfr_stacks *self, jfr_value reference, jfr_tier tier
         fk_put(&self->signature, text_of(self, method.of[JFR_DESCRIPTOR]));
         at.function.linker_name = fk_buffer_text(&self->signature);
     }
-    if (fk_wants_detail(self->builder, FK_DETAIL_FILES)) {
+    if (fk_wants_detail(self->builder, FK_DETAIL_FILES))
         at.function.file = file_of(self, fk_head(at.function.name, class_length));
+    if (fk_wants_detail(self->builder, FK_DETAIL_MODULES))
         at.module = module_of(self, &class, tier < JFR_C);
-    }
     self->builder->naming.is_java = class_length > 0;
     return fk_location_frame(self->builder, &at);
 }

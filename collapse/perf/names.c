@@ -75,7 +75,7 @@ bool fk_push_perf_frame(fk_reader *reader, const fk_perf_frame *frame, fk_locati
     fk_text symbol = fk_without_offset(frame->symbol);
     bool is_inlined = fk_is(frame->module, "inlined");
     at.module = is_inlined ? FK_TEXT("") : frame->module;
-    if (fk_wants_detail(stacks, FK_DETAIL_FILES))
+    if (fk_wants_detail(stacks, FK_DETAIL_MODULES))
         at.kinds |= is_inlined ? FK_INLINED : kind_of(frame->module);
 
     stacks->naming.is_java = is_java;

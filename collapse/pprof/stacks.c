@@ -30,6 +30,9 @@ pprof_stacks *fk_pprof_stacks_new(const pprof_file *file)
     *self = (pprof_stacks){file, &file->reader->stacks, fk_pprof_filter(file),
                            fk_alloc_zeroed(file->locations.messages.count, sizeof(location)),
                            .namer = {file->reader}};
+    /* Our recordings may have waits. A picture of those groups threads by their own code. */
+    if (fk_pprof_is_ours(file) && fk_wants_detail(self->builder, FK_DETAIL_LINES))
+        self->builder->detail |= FK_DETAIL_MODULES;
     return self;
 }
 
