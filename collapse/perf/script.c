@@ -34,8 +34,8 @@ typedef struct perf_reader {
     bool has_only_payload; /* the frames are the header's own, which a call chain replaces */
     source_use source;
 
-    /* With --inline or --no-inline: the "(inlined)" lines just read, which perf prints before their
-     * function. */
+    /* Where they matter: the "(inlined)" lines just read, which perf prints before their function.
+     */
     size_t printed_calls;
     fk_buffer printed_address;
     bool is_past_leaf; /* the program's own, which the kernel's frames come before */
@@ -80,6 +80,18 @@ static bool expand_frame(perf_reader *self, const fk_perf_frame *frame)
     return true;
 }
 
+/* perf prints "inlined" in place of their module. */
+static void give_module_to_calls(perf_reader *self, fk_text module)
+{
+    fk_builder *stacks = &self->reader->stacks;
+    for (size_t i = stacks->frames.count - self->printed_calls; i < stacks->frames.count; i++) {
+        fk_name *frame = &stacks->frames.items[i];
+        fk_location at = fk_frame_location(stacks->profile, *frame);
+        at.module = module;
+        *frame = fk_spelt_frame(stacks, fk_frame_text(stacks->profile, *frame), &at);
+    }
+}
+
 static void add_frame(perf_reader *self, const fk_perf_frame *frame)
 {
     fk_builder *stacks = &self->reader->stacks;
@@ -93,9 +105,12 @@ static void add_frame(perf_reader *self, const fk_perf_frame *frame)
         stacks->frames.count = first -= self->printed_calls;
         self->printed_calls = 0;
     }
+    bool wants_modules = fk_wants_detail(stacks, FK_DETAIL_MODULES);
+    if (wants_modules && !is_inlined)
+        give_module_to_calls(self, frame->module);
     if (!self->options->adds_inlines || !expand_frame(self, frame))
         takes_source = fk_push_perf_frame(self->reader, frame, (fk_location){0}, self->is_java);
-    if (minds_inlines(self->options)) {
+    if (minds_inlines(self->options) || wants_modules) {
         self->printed_calls = is_inlined ? self->printed_calls + stacks->frames.count - first : 0;
         fk_put(fk_cleared(&self->printed_address), frame->address);
         self->is_past_leaf |= !is_inlined && !fk_runs_in_kernel(frame);
@@ -180,7 +195,8 @@ static void read_frame(perf_reader *self, fk_text line, const fk_perf_frame *fra
     reader->stacks.defers_names =
         cache->resting > 0; /* names are then mostly new, and not remembered */
     add_frame(self, frame);
-    if (!self->options->srcline && !minds_inlines(self->options)) /* those mind the lines around */
+    /* These depend on the lines around. */
+    if (!self->options->srcline && !minds_inlines(self->options) && !self->printed_calls)
         fk_cache_remember(cache, reader, line, first);
 }
 
@@ -282,8 +298,9 @@ static void read_line(perf_reader *self, fk_text line)
 static bool next_line(perf_reader *self, fk_text *line)
 {
     bool is_in_chain = self->phase == KEEPING && !self->has_only_payload && !self->is_bare;
-    return is_in_chain ? fk_next_new_line(&self->caches[self->is_java], self->reader, line)
-                       : fk_next_line(self->reader, line);
+    return is_in_chain && !self->printed_calls
+               ? fk_next_new_line(&self->caches[self->is_java], self->reader, line)
+               : fk_next_line(self->reader, line);
 }
 
 static void read_perf(fk_reader *reader)
