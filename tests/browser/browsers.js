@@ -15,9 +15,15 @@ function findBrowser(variable, names) {
   return found;
 }
 
+/** The headless shell is the same engine, and opens a page in under half the time. */
 export function launchChromium() {
   return chromium.launch({
-    executablePath: findBrowser("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]),
+    executablePath: findBrowser("CHROMIUM", [
+      "chromium-headless-shell",
+      "chromium",
+      "chromium-browser",
+      "google-chrome",
+    ]),
     args: [
       "--disable-gpu",
       "--disable-quic",
