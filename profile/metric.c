@@ -1,8 +1,16 @@
 #include "profile/metric.h"
 
+#include "core/hash.h"
+
+#include <inttypes.h>
+
 void fk_set_field(char *field, size_t size, fk_text text)
 {
-    snprintf(field, size, "%.*s", FK_SHOW(fk_head(text, size)));
+    if (text.length < size)
+        snprintf(field, size, "%.*s", FK_SHOW(text));
+    else
+        snprintf(field, size, "%.*s~%08" PRIx32, FK_SHOW(fk_head(text, size - sizeof "~12345678")),
+                 fk_hash(text));
 }
 
 static bool are_known_to_differ(const char *a, const char *b)

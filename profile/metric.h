@@ -60,7 +60,8 @@ static inline bool fk_is_resident(const fk_metric_info *info)
     return info->meaning >= FK_RESIDENT;
 }
 
-/* Copies as much of `text` as fits into one of the arrays above. */
+/* Copies `text` into one of the arrays above. If it is too long, it is cut and ends in a hash of
+ * all of it, so that it stays unlike the others. */
 #define FK_SET_FIELD(field, text) fk_set_field(field, sizeof(field), text)
 void fk_set_field(char *field, size_t size, fk_text text);
 

@@ -1,6 +1,5 @@
 #include "collapse/perf/events.h"
 
-#include "core/hash.h"
 #include "profile/sample_type.h"
 
 #include <inttypes.h>
@@ -38,16 +37,6 @@ static fk_text metric_name(fk_text spelling, fk_buffer *room)
     return fk_buffer_text(room);
 }
 
-/* A name that does not fit ends in a hash of all of it, so that it stays unlike the others. */
-static void set_name(char *field, size_t size, fk_text name)
-{
-    if (name.length < size)
-        fk_set_field(field, size, name);
-    else
-        snprintf(field, size, "%.*s~%08" PRIx32, FK_SHOW(fk_head(name, size - sizeof "~12345678")),
-                 fk_hash(name));
-}
-
 /* A term that says how to record, and not what. It need not have a value. */
 static bool is_setting(fk_text term)
 {
@@ -80,8 +69,8 @@ static void name_event(event *self, fk_text spelling)
 {
     fk_buffer room = {0};
     fk_text name = metric_name(spelling, &room);
-    set_name(self->name, sizeof self->name, name);
-    set_name(self->base, sizeof self->base, spelling.length ? base_name(name) : spelling);
+    FK_SET_FIELD(self->name, name);
+    FK_SET_FIELD(self->base, spelling.length ? base_name(name) : spelling);
     fk_buffer_free(&room);
 }
 
@@ -90,8 +79,8 @@ static bool is_asked_for(const fk_request *request, const event *seen)
     fk_buffer room = {0};
     fk_text asked = metric_name(fk_text_of(request->metric), &room);
     char name[sizeof seen->name], base[sizeof seen->base];
-    set_name(name, sizeof name, asked);
-    set_name(base, sizeof base, asked);
+    FK_SET_FIELD(name, asked);
+    FK_SET_FIELD(base, asked);
     fk_buffer_free(&room);
     return fk_is_in_any_case(fk_text_of(seen->name), name) ||
            fk_is_in_any_case(fk_text_of(seen->base), base);
@@ -266,7 +255,7 @@ static void add_up_defaults(fk_reader *reader)
         if (!fk_metric_add(&sum, part))
             fk_reader_fail(reader, FK_TOTAL_TOO_LARGE);
     }
-    set_name(sum.info.name, sizeof sum.info.name, fk_buffer_text(&name));
+    FK_SET_FIELD(sum.info.name, fk_buffer_text(&name));
     sum.info.counts_samples = !sum.info.is_period;
     if (sum.info.is_period && !reader->compat)
         name_unit(&sum.info);
@@ -307,7 +296,7 @@ static void list_event(fk_buffer *list, fk_text spelling, uint64_t samples)
 {
     enum { LONG_ENOUGH = 300 };
     char name[sizeof((event *)0)->name];
-    set_name(name, sizeof name, spelling);
+    FK_SET_FIELD(name, spelling);
     if (samples && spelling.length && list->length < LONG_ENOUGH)
         fk_put_format(list, "%s%s (%" PRIu64 " sample%s)", list->length ? ", " : "", name, samples,
                       fk_plural(samples));
