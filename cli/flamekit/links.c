@@ -1,7 +1,7 @@
 /* Makes a folder that stands in for FlameGraph's checkout, from nothing but this program. */
-#include "cli/flamekit/running.h"
 #include "cli/flamekit/subcommands.h"
 #include "cli/programs.h"
+#include "core/io/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -123,7 +123,7 @@ static bool fill(const char *path, const char *self, fk_log *log)
 
 static int run(cli_arguments *arguments, fk_log *log)
 {
-    char *self = cli_which(arguments->called_as); /* /proc would know, but may not be there */
+    char *self = fk_which(arguments->called_as); /* /proc would know, but may not be there */
     bool ok = (arguments->paths.count == 1 || fk_fail(log, "expected one folder; see --help")) &&
               (self || fk_fail(log, "%s is not on the PATH; call this program by its own path",
                                arguments->called_as)) &&

@@ -4,7 +4,6 @@
 #include "profile/select.h"
 
 #include <sys/stat.h>
-#include <unistd.h>
 
 bool cli_parse_duration(const fk_option *option, const char *value, void *field, fk_log *log)
 {
@@ -27,24 +26,4 @@ bool cli_can_write(const char *path, fk_log *log)
         return false;
     fk_replacement_discard(&trial);
     return true;
-}
-
-char *cli_which(const char *name)
-{
-    if (strchr(name, '/'))
-        return realpath(name, NULL);
-    const char *search = getenv("PATH");
-    char *found = NULL;
-    fk_buffer path = {0};
-    for (fk_text rest = fk_text_of(search ? search : "/usr/bin"); rest.length && !found;) {
-        fk_text folder = fk_take_until(&rest, ':');
-        fk_put(fk_cleared(&path), folder.length ? folder : FK_TEXT("."));
-        fk_put_format(&path, "/%s", name);
-        struct stat file;
-        if (stat(fk_buffer_string(&path), &file) == 0 && S_ISREG(file.st_mode) &&
-            access(path.data, X_OK) == 0)
-            found = realpath(path.data, NULL);
-    }
-    fk_buffer_free(&path);
-    return found;
 }

@@ -1,4 +1,4 @@
-/* What the subcommands that run or look for a program share. */
+/* What the subcommands that run a program share. */
 #pragma once
 
 #include "core/option.h"
@@ -8,7 +8,3 @@ bool cli_parse_duration(const fk_option *option, const char *value, void *field,
 
 /* Checks that `path` can be written, so that a long recording is not wasted. `path` may be NULL. */
 bool cli_can_write(const char *path, fk_log *log);
-
-/* The whole path, without links, of the program that a shell would run for `name`; or NULL. Release
- * it with free(). */
-char *cli_which(const char *name);

@@ -1,8 +1,8 @@
 #include "cli/record/heaptrack.h"
 
-#include "cli/flamekit/running.h"
 #include "cli/record/scratch.h"
 #include "collapse/format.h"
+#include "core/io/process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,7 +28,7 @@ static const char *const interpreter_folders[] = {"../lib/heaptrack/libexec",
 
 bool cli_has_heaptrack(void)
 {
-    char *command = cli_which("heaptrack");
+    char *command = fk_which("heaptrack");
     free(command);
     return command != NULL;
 }
@@ -95,7 +95,7 @@ static bool start_interpreter(cli_heaptrack *self, const char *path, fk_log *log
 
 cli_heaptrack *cli_start_heaptrack(fk_settings *variables, pid_t *interpreter, fk_log *log)
 {
-    char *command = cli_which("heaptrack");
+    char *command = fk_which("heaptrack");
     if (!command) {
         fk_set_error(log, "heaptrack is not on the PATH; install it with \"sudo apt-get install "
                           "heaptrack\" on Debian or Ubuntu, or \"sudo dnf install heaptrack\" on "

@@ -7,26 +7,38 @@
 #include <spawn.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 extern char **environ; // NOLINT(readability-redundant-declaration): only glibc declares it
 
+char *fk_which(const char *name)
+{
+    if (strchr(name, '/'))
+        return realpath(name, NULL);
+    const char *search = getenv("PATH");
+    char *found = NULL;
+    fk_buffer path = {0};
+    for (fk_text rest = fk_text_of(search ? search : "/usr/bin"); rest.length && !found;) {
+        fk_text folder = fk_take_until(&rest, ':');
+        fk_put(fk_cleared(&path), folder.length ? folder : FK_TEXT("."));
+        fk_put_format(&path, "/%s", name);
+        struct stat file;
+        if (stat(fk_buffer_string(&path), &file) == 0 && S_ISREG(file.st_mode) &&
+            access(path.data, X_OK) == 0)
+            found = realpath(path.data, NULL);
+    }
+    fk_buffer_free(&path);
+    return found;
+}
+
 /* posix_spawn may report a missing program only as the exit status 127, so look first. */
 static bool is_missing(const char *program)
 {
-    const char *search = getenv("PATH");
-    if (strchr(program, '/') || !search)
-        return strchr(program, '/') && access(program, F_OK) != 0;
-    fk_buffer path = {0};
-    bool is_found = false;
-    for (fk_text folders = fk_text_of(search); folders.length && !is_found;) {
-        fk_text folder = fk_take_until(&folders, ':');
-        fk_put_format(fk_cleared(&path), "%.*s%s%s", FK_SHOW(folder), folder.length ? "/" : "",
-                      program);
-        is_found = access(fk_buffer_string(&path), X_OK) == 0;
-    }
-    fk_buffer_free(&path);
+    char *found = fk_which(program);
+    bool is_found = found != NULL;
+    free(found);
     return !is_found;
 }
 

@@ -5,6 +5,10 @@
 
 #include <sys/types.h>
 
+/* The whole path, without links, of the program that a shell would run for `name`; or NULL. Release
+ * it with free(). */
+char *fk_which(const char *name);
+
 typedef struct fk_process {
     pid_t pid;
     int to;   /* its standard input */
