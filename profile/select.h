@@ -29,9 +29,9 @@ typedef enum fk_samples_kept {
 typedef enum fk_detail {
     FK_DETAIL_TEXT = 0,
     FK_DETAIL_LABELS = 1, /* whether it is a thread or another label, rather than a function */
-    FK_DETAIL_FILES = 2 | FK_DETAIL_LABELS,
-    FK_DETAIL_MODULES = 4 | FK_DETAIL_FILES, /* and its kinds */
-    FK_DETAIL_LINES = 8 | FK_DETAIL_FILES,
+    FK_DETAIL_FILES = 2 | FK_DETAIL_LABELS,  /* its source file */
+    FK_DETAIL_MODULES = 4 | FK_DETAIL_FILES, /* its program or library, and its kinds */
+    FK_DETAIL_LINES = 8 | FK_DETAIL_FILES,   /* its line in the source file */
     /* Also its address, its function's linker name and first line, and the samples' tags. */
     FK_DETAIL_ALL = 16 | FK_DETAIL_MODULES | FK_DETAIL_LINES,
 } fk_detail;

@@ -34,8 +34,7 @@ typedef struct perf_reader {
     bool has_only_payload; /* the frames are the header's own, which a call chain replaces */
     source_use source;
 
-    /* Where they matter: the "(inlined)" lines just read, which perf prints before their function.
-     */
+    /* If they matter, the "(inlined)" lines just read. perf prints them before their function. */
     size_t printed_calls;
     fk_buffer printed_address;
     bool is_past_leaf; /* the program's own, which the kernel's frames come before */
@@ -195,7 +194,7 @@ static void read_frame(perf_reader *self, fk_text line, const fk_perf_frame *fra
     reader->stacks.defers_names =
         cache->resting > 0; /* names are then mostly new, and not remembered */
     add_frame(self, frame);
-    /* These depend on the lines around. */
+    /* A line whose frames depend on the lines around it cannot be remembered. */
     if (!self->options->srcline && !minds_inlines(self->options) && !self->printed_calls)
         fk_cache_remember(cache, reader, line, first);
 }

@@ -83,6 +83,27 @@ for (const [file, ...options] of [
   });
 }
 
+test("a function that --minwidth leaves out has no lines, and the others keep theirs", async () => {
+  const samples = Array.from({ length: 100 }, (_, tick) =>
+    perfSample(
+      "app",
+      1,
+      tick,
+      tick ? `${at("main", 2)};${at("work", 10)}` : `${at("main", 3)};${at("rare", 5)}`,
+    ),
+  );
+  const { state, profile } = loadScene(draw(["--minwidth", "5%", "--samples"], samples.join("")));
+  const lines = await Lines.unpack(profile);
+  const { costs, scale } = lines.within(state);
+  const totals = costs
+    .filter(({ line }) => line)
+    .map(
+      ({ index, line, total }) => `${profile.functions[index]}:${line} ${scale.approximate(total)}`,
+    );
+  assert.deepEqual(totals.sort(), ["main:2 99", "main:3 1", "work:10 99"]);
+  assert.ok(!lines.moreFunctions);
+});
+
 /** Samples in `functions` functions, each on one of `lines` lines, in no order that compresses. */
 function scattered(functions, lines, samples) {
   let seed = 1;
