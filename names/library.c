@@ -13,7 +13,7 @@ static const char modules[] =
     "libc.* libc-2* libm.* libm-2* libpthread* libdl.* librt.* ld-linux* ld-2* ld-musl* ld.so* "
     "libstdc++* libc++* libgcc_s* libstd-* libjemalloc* libtcmalloc* libmimalloc* libheaptrack* "
     "libsystem_* libdyld* dyld libjvm.* libjava.* libjli.* libnio.* libnet.* libzip.* "
-    "libpython* python python3 python3.* libnode.* "
+    "libjimage.* libverify.* libpython* python python3 python3.* libnode.* "
     "[v8] [vdso] vdso linux-vdso* [kernel* kernel.kallsyms vmlinux*";
 
 /* Where the sources of standard libraries are. */

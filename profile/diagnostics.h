@@ -24,6 +24,9 @@ const char *fk_fault_name(fk_fault fault);
 /* "error" if no check may pass with it, and otherwise "warning". */
 const char *fk_fault_severity(fk_fault fault);
 
+/* For advice on how to record a Java program. */
+#define FK_JFR_COMMAND "java -XX:StartFlightRecording=filename=app.jfr,settings=profile"
+
 /* Any string except `cause` may be NULL. */
 typedef struct fk_diagnostic {
     fk_fault fault;

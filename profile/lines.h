@@ -15,6 +15,10 @@ typedef FK_ARRAY(fk_line_cost) fk_line_costs;
 /* Whether some stack of the main metric has a frame with a line. */
 bool fk_has_lines(const fk_profile *profile);
 
+/* Whether a frame is in code that a runtime named in a perf map, which has no lines. This needs
+ * FK_DETAIL_MODULES. */
+bool fk_has_jit_code(const fk_profile *profile);
+
 /* The known lines that have some of the main metric, with the greatest self first, or the greatest
  * total. `is_wanted` says for each frame whether its line counts, or is NULL for all. Free
  * `items`. */

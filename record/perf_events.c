@@ -257,7 +257,7 @@ rec_engine *fk_perf_engine_new(rec_store *store, const fk_record_options *option
         return NULL;
     }
     bool sees_kernel = !self->attributes.exclude_kernel;
-    self->engine.words = sees_kernel ? "perf events" : "perf events, outside the kernel";
+    self->engine.words = sees_kernel ? "perf events" : "perf events, without the kernel's stacks";
     self->engine.unsampled = sees_kernel ? FK_RUNS_UNSAMPLED : FK_RUNS_IN_KERNEL;
     fk_perf_add_event(&store->recording, FK_KEY(self->attributes), FK_TEXT(""));
     return &self->engine;

@@ -5,7 +5,7 @@
 #include "collapse/perf/data/spelling.h"
 #include "collapse/perf/names.h"
 #include "core/thread.h"
-#include "symbols/libdw.h"
+#include "record/health.h"
 
 #include <time.h>
 
@@ -27,9 +27,6 @@ static const fk_metric_info resident[REC_MOMENT_COUNT] = {
     {"resident-at-exit", "bytes", FK_RESIDENT, .unit = FK_BYTES,
      .title = "Resident memory at the end", .colors = "mem"}};
 
-/* The percentage from which a fault is worth a line. */
-enum { REAL_SHARE = 5 };
-
 typedef struct player {
     fk_reader *reader;
     const rec_store *store;
@@ -37,11 +34,7 @@ typedef struct player {
     pd_batch batch;               /* all the locations */
     size_t metrics[METRIC_COUNT]; /* FK_NOWHERE if it is not wanted */
     fk_map nodes;                 /* the profile's, by thread, stack and activity */
-    fk_count total;               /* of the processor time, or of the memory at the peak */
-    const char *total_words;
-    fk_table unnamed;   /* of fk_count, by pd_code: the part that ends in it without a name */
-    fk_count in_python; /* the part that ends in its interpreter */
-    bool has_python_names;
+    rec_health health;
 } player;
 
 static void spell_locations(player *self)
@@ -54,8 +47,8 @@ static void spell_locations(player *self)
             location = (pd_location){
                 location.code,
                 .jit_name = fk_jit_place_at(location.code->jit, location.address, UINT64_MAX).name};
-        self->has_python_names |= location.code->jit && location.jit_name.length &&
-                                  fk_starts_with(location.jit_name, "py::");
+        self->health.has_python_names |= location.code->jit && location.jit_name.length &&
+                                         fk_starts_with(location.jit_name, "py::");
         FK_PUSH(self->batch.locations, (pd_spelt_location){location});
     }
     self->batch.kernel = self->store->machine.kernel_identity;
@@ -83,6 +76,7 @@ static void add_metrics(player *self, const fk_record_options *options)
 typedef struct place {
     fk_node_id node;
     const fk_thread *thread;
+    bool is_interpreted; /* by the JVM: its last Java method has no name */
 } place;
 
 static pd_identity identify(const player *self, uint32_t thread)
@@ -102,6 +96,25 @@ static fk_node_id caller_of(const player *self, fk_node_id node)
     return fk_tree_node(&self->store->tree, node)->parent;
 }
 
+static bool is_interpreted(const player *self, fk_node_id stack)
+{
+    while (stack && location_at(self, stack)->location.code->kind != PD_JIT)
+        stack = caller_of(self, stack);
+    return stack && fk_is(location_at(self, stack)->location.jit_name, "Interpreter");
+}
+
+/* The JVM sleeps on a condition, so the system call is the same as for a lock. */
+static fk_activity activity_of(const player *self, const fk_sample *sample)
+{
+    for (fk_node_id node = sample->tags == FK_WAITS_FOR_LOCK ? sample->stack : FK_ROOT; node;
+         node = caller_of(self, node)) {
+        const pd_spelt_location *at = location_at(self, node);
+        if (fk_starts_with(at->functions[at->count - 1]->at.function.name, "JVM_Sleep"))
+            return FK_SLEEPS;
+    }
+    return sample->tags;
+}
+
 /* Puts the frames that have been pushed on top of a stack, which lacks the frame `left_out`. */
 static place take_place(player *self, uint32_t thread, fk_node_id stack, fk_node_id left_out)
 {
@@ -112,7 +125,7 @@ static place take_place(player *self, uint32_t thread, fk_node_id stack, fk_node
             fk_perf_push_location(self->reader, location_at(self, node), identity.is_java);
     if (identity.root != FK_NO_NAME)
         fk_push_name(builder, identity.root);
-    return (place){fk_take_frames(builder, FK_ROOT), identity.thread};
+    return (place){fk_take_frames(builder, FK_ROOT), identity.thread, is_interpreted(self, stack)};
 }
 
 static void push_words(player *self, const char *words)
@@ -127,24 +140,8 @@ static place place_of(player *self, const fk_sample *sample)
     if (known->node)
         return *known;
     if (sample->tags != FK_RUNS)
-        push_words(self, fk_activity_frame(sample->tags));
+        push_words(self, fk_activity_frame(activity_of(self, sample)));
     return *known = take_place(self, sample->thread, sample->stack, FK_ROOT);
-}
-
-static bool is_python(const pd_code *code)
-{
-    fk_text name = fk_base_name(code->label);
-    return code->kind == PD_FILE &&
-           (fk_starts_with(name, "python") || fk_starts_with(name, "libpython"));
-}
-
-static void note_names(player *self, fk_node_id stack, fk_count value)
-{
-    const pd_spelt_location *leaf = location_at(self, stack);
-    if (is_python(leaf->location.code))
-        self->in_python += value;
-    else if (!leaf->functions[0]->at.function.name.length)
-        *FK_TABLE_ENTRY(&self->unnamed, FK_KEY(leaf->location.code), fk_count) += value;
 }
 
 static void play(player *self, const fk_sample *sample)
@@ -158,15 +155,18 @@ static void play(player *self, const fk_sample *sample)
     for (size_t i = 0; i < FK_COUNT_OF(metrics); i++)
         if ((builder->metric = metrics[i]) != FK_NOWHERE)
             fk_add_count(builder, at.node, sample->value);
+    rec_health *health = &self->health;
+    health->with_waits += sample->value;
+    health->in_java_interpreter += at.is_interpreted ? sample->value : 0;
+    health->in_kernel += sample->tags == FK_RUNS_IN_KERNEL ? sample->value : 0;
     if (runs && sample->stack)
-        note_names(self, sample->stack, sample->value);
+        fk_note_leaf(health, location_at(self, sample->stack), sample->value);
 }
 
 static void play_time(player *self, const rec_replay *replay)
 {
     add_metrics(self, replay->options);
-    self->total = fk_whole((uint64_t)self->store->run);
-    self->total_words = "processor time";
+    self->health.total = fk_whole((uint64_t)self->store->run);
     for (fk_sample_cursor at = fk_first_sample(&self->store->log);
          !fk_has_failed(self->reader) && fk_next_sample(&at);)
         play(self, &at.sample);
@@ -207,8 +207,10 @@ static place place_of_owner(player *self, const rec_resident *memory, const rec_
         push_words(self,
                    owner.kind == REC_BEFORE_ATTACH ? FK_BEFORE_ATTACH_FRAME : FK_UNEXPLAINED_FRAME);
     } else {
-        note_names(self, owner.stack, at_peak);
-        return take_place(self, owner.thread, owner.stack, hook);
+        place at = take_place(self, owner.thread, owner.stack, hook);
+        self->health.in_java_interpreter += at.is_interpreted ? at_peak : 0;
+        fk_note_leaf(&self->health, location_at(self, owner.stack), at_peak);
+        return at;
     }
     return take_place(self, space->thread, FK_ROOT, FK_ROOT);
 }
@@ -237,8 +239,7 @@ static void play_memory(player *self, const rec_resident *memory)
         size_t metric = fk_add_metric(builder, &resident[moment]);
         self->metrics[moment] = fk_wants_metric(builder, &resident[moment]) ? metric : FK_NOWHERE;
     }
-    self->total = fk_whole((uint64_t)memory->peak);
-    self->total_words = "memory";
+    self->health.total = fk_whole((uint64_t)memory->peak);
     for (size_t i = 0; i < memory->course.count; i++) {
         fk_set_time(builder, memory->course.items[i].time);
         fk_add_reading(builder, FK_TEXT("resident"), memory->course.items[i].value);
@@ -246,73 +247,6 @@ static void play_memory(player *self, const rec_resident *memory)
     fk_set_time(builder, FK_NO_TIME);
     for (size_t i = 0; i < memory->spaces.count; i++)
         play_space(self, memory, memory->spaces.items[i]);
-}
-
-static void diagnose_unnamed(const player *self)
-{
-    FK_EACH(const fk_count, time, &self->unnamed) {
-        const pd_code *code;
-        memcpy(&code, fk_table_key(time).data, sizeof code);
-        unsigned share = (unsigned)fk_percent(*time, self->total);
-        if (share >= REAL_SHARE && code->kind == PD_JIT)
-            fk_diagnose(
-                self->reader,
-                (fk_diagnostic){
-                    FK_MISSING_NAMES, share,
-                    "start node with --perf-basic-prof, or java with -XX:+PreserveFramePointer and "
-                    "then run \"jcmd PID Compiler.perfmap\"; or use the runtime's own profiler"},
-                "%u%% of the %s is in compiled code without names", share, self->total_words);
-        else if (share >= REAL_SHARE && code->module && code->module->elf)
-            fk_diagnose(self->reader,
-                        (fk_diagnostic){FK_MISSING_NAMES, share,
-                                        "build it without stripping, or install its debug symbols"},
-                        "%u%% of the %s is in %s, which is stripped", share, self->total_words,
-                        code->label.data);
-        else if (share >= REAL_SHARE && code->module)
-            fk_diagnose(self->reader, (fk_diagnostic){FK_MISSING_NAMES, share, "give --binary"},
-                        "%u%% of the %s is in %s, which cannot be read (%s)", share,
-                        self->total_words, code->label.data, code->module->problem);
-    }
-}
-
-static void diagnose_python(const player *self)
-{
-    unsigned share = (unsigned)fk_percent(self->in_python, self->total);
-    if (share >= REAL_SHARE && !self->has_python_names)
-        fk_diagnose(self->reader,
-                    (fk_diagnostic){FK_MISSING_NAMES, share,
-                                    "start Python 3.12 or later with -X perf, or use py-spy"},
-                    "%u%% of the %s is in Python, whose functions have no names", share,
-                    self->total_words);
-}
-
-static unsigned share_of(uint64_t part, uint64_t whole)
-{
-    return whole ? (unsigned)(100 * part / whole) : 0;
-}
-
-/* No memory is lost with a sample. At worst it is unexplained, and the picture shows that. */
-static void diagnose_stacks(fk_reader *reader, const rec_store *store, bool is_memory)
-{
-    unsigned share = share_of(store->lost_samples, store->stacks + store->lost_samples);
-    if (store->lost_samples && !is_memory)
-        fk_diagnose(reader,
-                    (fk_diagnostic){FK_LOST_SAMPLES, share, "lower --frequency or --stack-size",
-                                    .is_minor = !share},
-                    "%s%u%% of the samples were lost", share ? "" : "under ", FK_MAX(share, 1));
-    if ((share = share_of(store->flawed[PD_COPY_TOO_SMALL], store->stacks)) >= REAL_SHARE)
-        fk_diagnose(reader,
-                    (fk_diagnostic){FK_BROKEN_STACKS, share,
-                                    "give --engine ptrace, which copies stacks of any depth"},
-                    "%u%% of the stacks are deeper than --stack-size, and lack their outer frames",
-                    share);
-    if ((share = share_of(store->flawed[PD_NO_FRAME_POINTERS], store->stacks)) >= 25)
-        fk_diagnose(reader, (fk_diagnostic){FK_BROKEN_STACKS, share, "leave out --frame-pointers"},
-                    "%u%% of the stacks stop at their first frame, in code without frame pointers",
-                    share);
-    if (store->flawed[PD_NO_UNWINDER])
-        fk_diagnose(reader, (fk_diagnostic){FK_BROKEN_STACKS, .advice = fk_libdw_problem()},
-                    "only code with frame pointers has its callers");
 }
 
 static void read_recording(fk_reader *reader)
@@ -332,15 +266,13 @@ static void read_recording(fk_reader *reader)
     else
         play_time(&self, replay);
     fk_set_time(builder, replay->end);
-    diagnose_stacks(reader, replay->store, replay->options->is_memory);
-    diagnose_unnamed(&self);
-    diagnose_python(&self);
+    fk_report_health(reader, &self.health, replay->store, replay->options);
     reader->records++;
 
     fk_perf_speller_free(&self.speller);
     free(self.batch.locations.items);
     fk_map_free(&self.nodes);
-    fk_table_free(&self.unnamed);
+    fk_table_free(&self.health.unnamed);
 }
 
 static const fk_format recording_format = {.naming = &fk_perf_naming,

@@ -177,6 +177,9 @@ class Ordinary(unittest.TestCase):
     def test_time_in_the_kernel_counts(self):
         self.record("timed", "kernel")
         self.assertAlmostEqual(self.seconds(), 1, delta=0.1)
+        self.assertEqual("--engine ptrace to see which code" in self.said,
+                         self.seconds(r"\[kernel:unsampled\]$") > 0.2, self.said)
+        self.assertNotIn("no debug information", self.said)
 
     @sampled
     def test_deep_stacks(self):
@@ -189,6 +192,7 @@ class Ordinary(unittest.TestCase):
         for program in "in-c++", "in-rust":
             self.record("--top", "1", program)
             self.assertRegex(self.said, "%  .*score_orders")
+            self.assertIn("no debug information", self.said)
             sampled = self.seconds() - self.seconds(r"unsampled\]$")
             whole = self.seconds("^[^;]*;(_start|_*clone3?|thread_start);")
             self.assertGreater(whole / sampled, 0.98)

@@ -177,7 +177,7 @@ static bool conclude(fk_profile *profile, const cli_session *session,
 {
     const char *kept = arguments->keep;
     if (fk_total(profile) && session->facts.has_samples && !arguments->common.quiet)
-        cli_summarise(profile, session, &arguments->common.load, (size_t)arguments->top);
+        cli_summarise(profile, session, &arguments->common.load, (size_t)arguments->top, log);
     if (!cli_check_recording(profile, session, &arguments->common.load, log))
         return false;
     fk_warn(log, "drew %s%s%s", arguments->common.output, kept ? ", and kept " : "",

@@ -116,18 +116,25 @@ static bool put_source(fk_report *report, const fk_profile *profile, const top_a
     return ok;
 }
 
+static const char *how_to_get_lines(const fk_profile *profile)
+{
+    if (fk_has_jit_code(profile))
+        return "only a runtime's own profiler has lines for the code that it compiles: "
+               "node --cpu-prof, py-spy, or " FK_JFR_COMMAND;
+    const fk_format_row *row = fk_find_format(profile->format);
+    return row && row->format->how_to_get_lines ? row->format->how_to_get_lines
+                                                : "build with debug information (-g), record with "
+                                                  "flamekit record --keep FILE, and give that file";
+}
+
 static bool refuse_for_want_of_lines(const fk_profile *profile, const cli_arguments *arguments,
                                      fk_log *log)
 {
-    const fk_format_row *row = fk_find_format(profile->format);
-    const char *advice = row ? row->format->how_to_get_lines : NULL;
     fk_buffer inputs = {0};
     cli_put_inputs(&inputs, arguments);
     fk_set_error(log, "%s: no source lines were read%s; %s", fk_buffer_string(&inputs),
                  fk_wants_own_code(&arguments->load.shape) ? " for your own code" : " from it",
-                 advice ? advice
-                        : "build with debug information (-g), record with flamekit record --keep "
-                          "FILE, and give that file");
+                 how_to_get_lines(profile));
     fk_buffer_free(&inputs);
     return false;
 }

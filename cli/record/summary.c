@@ -1,7 +1,9 @@
 #include "cli/record/summary.h"
 
 #include "cli/flamekit/style.h"
+#include "names/library.h"
 #include "profile/edit.h"
+#include "profile/lines.h"
 #include "render/report/amount.h"
 #include "render/report/counters.h"
 #include "render/report/threads.h"
@@ -67,7 +69,8 @@ void cli_state_facts(const cli_session *session, fk_log *log)
         fk_warn(log, "the recording ended with the command, but these are still running: %.*s",
                 FK_SHOW(fk_buffer_text(&facts->survivors)));
     if (facts->runtime_maps)
-        fk_warn(log, "set environment variables so that Node, Python or the JVM names its code; "
+        fk_warn(log, "the command got environment variables that make Node, Python and the JVM "
+                     "name their code; "
                      "--no-runtime-maps turns that off");
 }
 
@@ -85,14 +88,30 @@ static void put_hot_spots(fk_report *report, const fk_profile *profile, const fk
     fk_buffer_free(&words);
 }
 
+/* Whether the program has named functions of its own, and no lines. A stripped program and a
+ * runtime need other advice. */
+static bool lacks_debug_information(const fk_profile *profile, const fk_own_code_rules *rules)
+{
+    bool *is_own = fk_find_own_frames(profile, rules), has_names = false, has_lines = false;
+    for (fk_name frame = 0; frame < fk_frame_count(profile); frame++) {
+        fk_location at = fk_frame_location(profile, frame);
+        has_lines |= is_own[frame] && at.line;
+        has_names |=
+            is_own[frame] && at.module.length && !fk_is_nameless(fk_frame_text(profile, frame));
+    }
+    free(is_own);
+    return has_names && !has_lines && !fk_has_jit_code(profile);
+}
+
 void cli_summarise(fk_profile *profile, const cli_session *session, const fk_load_options *load,
-                   size_t rows)
+                   size_t rows, fk_log *log)
 {
     static const char *const also_listed[] = {"resident-at-exit", "leaked"};
     fk_output output = {.file = stderr, .name = "standard error"};
     fk_report report = cli_report(&(cli_style){0}, &output);
     const fk_metric *cpu = fk_find_metric(profile, "cpu"), *wall = fk_find_metric(profile, "wall");
     const fk_metric *resident = fk_find_metric(profile, "resident");
+    bool advises = lacks_debug_information(profile, &load->shape.own_code_rules);
     fk_put_counters(&report, profile);
     if (cpu || resident)
         fk_put_processes(&report, profile, cpu ? cpu : resident, rows);
@@ -108,6 +127,9 @@ void cli_summarise(fk_profile *profile, const cli_session *session, const fk_loa
     }
     fk_put_gap(&report);
     fk_output_finish(&output, &(fk_log){0});
+    if (advises)
+        fk_warn(log, "the program has no debug information, so inlined functions count as their "
+                     "callers; to see them, and lines, build with -g (for cargo, debug = true)");
 }
 
 static void compare_peaks(const fk_metric *heap, const cli_session *session, fk_log *log)

@@ -22,6 +22,7 @@ typedef struct jfr_reader {
     jfr_heap heap;
     fk_batch batch;
     jfr_tallies tallies;
+    FK_ARRAY(fk_reading) heap_sizes; /* before and after each garbage collection */
 
     bool is_cut;
     uint64_t cut_at;
@@ -198,6 +199,10 @@ static void read_event(jfr_reader *self, const jfr_type *type, const jfr_kind *k
         JFR_FAIL(&self->chunk, fields.data, "an event is too short, or its weight is impossible");
     else if (kind)
         note_event(self, kind, event, weight);
+    else if (event->of[JFR_SIZE].field)
+        FK_PUSH(self->heap_sizes,
+                (fk_reading){fk_jfr_time_of(&self->chunk, event),
+                             fk_whole(FK_MIN(event->of[JFR_SIZE].number, INT64_MAX))});
     else
         self->lost_samples += event->of[JFR_SAMPLES].number;
 }
@@ -207,6 +212,7 @@ static void read_events(jfr_reader *self)
     const jfr_chunk *chunk = &self->chunk;
     jfr_kind *kinds = fk_jfr_kinds(chunk, &self->metrics);
     const jfr_type *losses = fk_jfr_type_named(chunk, "jdk.CPUTimeSamplesLost");
+    const jfr_type *heap_sizes = fk_jfr_type_named(chunk, "jdk.GCHeapSummary");
     const jfr_type *overflows = fk_jfr_type_named(chunk, "jdk.DataLoss");
     self->lost_buffers += overflows ? overflows->events : 0;
 
@@ -216,12 +222,13 @@ static void read_events(jfr_reader *self)
     for (jfr_event event; !fk_has_failed(self->reader) && fk_jfr_take_event(&rest, &event);) {
         const jfr_type *type = fk_jfr_type(chunk, event.type_id);
         const jfr_kind *kind = type ? &kinds[type - chunk->types.items] : NULL;
-        if (!kind || (!kind->name && type != losses))
+        if (!kind || (!kind->name && type != losses && type != heap_sizes))
             continue;
         if (type != previous) /* events of one type fill in the same fields */
             record = (jfr_record){0};
         previous = type;
-        read_event(self, type, type == losses ? NULL : kind, event.fields, &record);
+        read_event(self, type, type == losses || type == heap_sizes ? NULL : kind, event.fields,
+                   &record);
     }
     free(kinds);
 }
@@ -240,6 +247,20 @@ static void read_chunk(jfr_reader *self)
     fk_jfr_tally_chunk(&self->tallies, &self->stacks);
     fk_jfr_settle_heap(&self->heap);
     fk_jfr_stacks_free(&self->stacks);
+}
+
+/* Times count from the first sample, so a reading outside the samples' time moves to its edge. */
+static void add_heap_sizes(const jfr_reader *self)
+{
+    fk_builder *builder = self->builder;
+    fk_extent extent = builder->profile->extent;
+    for (size_t i = 0; extent.is_known && i < self->heap_sizes.count; i++) {
+        fk_reading size = self->heap_sizes.items[i];
+        builder->time = size.time == FK_NO_TIME
+                            ? FK_NO_TIME
+                            : FK_MIN(FK_MAX(size.time, extent.first), extent.last);
+        fk_add_reading(builder, FK_TEXT("java-heap"), size.value);
+    }
 }
 
 static void report_cut(const jfr_reader *self)
@@ -346,6 +367,9 @@ static void read_jfr(fk_reader *reader)
     reader->stacks.metric = metric_at(&self, JFR_MALLOC_LEAKED)->number;
     fk_jfr_add_leaks(&self.heap, self.builder);
     fk_jfr_mark_tiers(&self.tallies, self.builder);
+    if (!reader->options->has_several_files) /* each would have a curve of its own */
+        add_heap_sizes(&self);
+    free(self.heap_sizes.items);
     if (!fk_has_failed(reader))
         report(&self);
     free(self.metrics.list.items);

@@ -28,6 +28,7 @@ static const struct {
     {"tlabSize", JFR_TLAB_SIZE},
     {"allocationSize", JFR_SIZE},
     {"size", JFR_SIZE},
+    {"heapUsed", JFR_SIZE},
     {"address", JFR_ADDRESS},
     {"name", JFR_NAME},
     {"javaName", JFR_NAME},
