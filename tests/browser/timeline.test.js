@@ -66,13 +66,16 @@ fileTest(
     const plot = await view.svg.locator(".overview .plot").boundingBox();
     const screen = await view.page.context().newCDPSession(view.page);
     const at = (share) => [{ x: plot.x + share * plot.width, y: plot.y + 15 }];
+    let timestamp = Date.now() / 1000;
     for (const [type, touchPoints] of [
       ["touchStart", at(0.25)],
       ["touchMove", at(0.4)],
       ["touchMove", at(0.5)],
       ["touchEnd", []],
-    ])
-      await screen.send("Input.dispatchTouchEvent", { type, touchPoints });
+    ]) {
+      timestamp += 0.008; // as quick as a fling
+      await screen.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp });
+    }
     await view.page.waitForURL(/since=5&until=10$/);
     await view.svg.locator("#rows").tap();
     await view.svg.locator(".thread button", { hasText: "worker" }).tap();

@@ -97,6 +97,8 @@ export class RangePicker {
     area.setPointerCapture(start.pointerId);
     area.addEventListener("pointermove", move, { signal });
     area.addEventListener("pointerup", finish, { signal });
+    // Otherwise Chromium takes a quick drag for a fling, and drops the next tap.
+    area.addEventListener("touchmove", (event) => hasMoved && event.preventDefault(), { signal });
     for (const type of ["pointerup", "pointercancel"])
       area.addEventListener(type, () => listening.abort(), { signal });
   }
