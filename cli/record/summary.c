@@ -100,7 +100,8 @@ static bool lacks_debug_information(const fk_profile *profile, const fk_own_code
             is_own[frame] && at.module.length && !fk_is_nameless(fk_frame_text(profile, frame));
     }
     free(is_own);
-    return has_names && !has_lines && !fk_has_jit_code(profile);
+    return has_names && !has_lines && !fk_has_jit_code(profile) &&
+           !fk_has_fault(&profile->diagnostics, FK_MISSING_NAMES);
 }
 
 void cli_summarise(fk_profile *profile, const cli_session *session, const fk_load_options *load,

@@ -249,17 +249,20 @@ static void read_chunk(jfr_reader *self)
     fk_jfr_stacks_free(&self->stacks);
 }
 
-/* Times count from the first sample, so a reading outside the samples' time moves to its edge. */
+/* Times count from the first sample, so a reading outside the samples' time moves to its edge. The
+ * last of the early ones is the level at the start, and so must come after the others. */
 static void add_heap_sizes(const jfr_reader *self)
 {
     fk_builder *builder = self->builder;
     fk_extent extent = builder->profile->extent;
-    for (size_t i = 0; extent.is_known && i < self->heap_sizes.count; i++) {
-        fk_reading size = self->heap_sizes.items[i];
-        builder->time = size.time == FK_NO_TIME
-                            ? FK_NO_TIME
-                            : FK_MIN(FK_MAX(size.time, extent.first), extent.last);
-        fk_add_reading(builder, FK_TEXT("java-heap"), size.value);
+    const fk_reading *sizes = self->heap_sizes.items, *end = sizes + self->heap_sizes.count;
+    int64_t last_early = INT64_MIN;
+    for (const fk_reading *size = sizes; size < end; size++)
+        last_early = size->time <= extent.first ? FK_MAX(last_early, size->time) : last_early;
+    for (const fk_reading *size = sizes; extent.is_known && size < end; size++) {
+        int64_t earliest = extent.first + (size->time == last_early);
+        builder->time = FK_MIN(FK_MAX(size->time, earliest), extent.last);
+        fk_add_reading(builder, FK_TEXT("java-heap"), size->value);
     }
 }
 
@@ -367,7 +370,8 @@ static void read_jfr(fk_reader *reader)
     reader->stacks.metric = metric_at(&self, JFR_MALLOC_LEAKED)->number;
     fk_jfr_add_leaks(&self.heap, self.builder);
     fk_jfr_mark_tiers(&self.tallies, self.builder);
-    if (!reader->options->has_several_files) /* each would have a curve of its own */
+    /* In a sum, each file would have a curve of its own. */
+    if (self.heap_sizes.count && !reader->options->has_several_files)
         add_heap_sizes(&self);
     free(self.heap_sizes.items);
     if (!fk_has_failed(reader))
