@@ -122,9 +122,10 @@ static const char *how_to_get_lines(const fk_profile *profile)
         return "only a runtime's own profiler has lines for the code that it compiles: "
                "node --cpu-prof, py-spy, or " FK_JFR_COMMAND;
     const fk_format_row *row = fk_find_format(profile->format);
-    return row && row->format->how_to_get_lines ? row->format->how_to_get_lines
-                                                : "build with debug information (-g), record with "
-                                                  "flamekit record --keep FILE, and give that file";
+    if (row && row->format->how_to_get_lines)
+        return row->format->how_to_get_lines;
+    return "build with debug information (-g), record with flamekit record --keep FILE, and give "
+           "that file";
 }
 
 static bool refuse_for_want_of_lines(const fk_profile *profile, const cli_arguments *arguments,

@@ -70,8 +70,7 @@ void cli_state_facts(const cli_session *session, fk_log *log)
                 FK_SHOW(fk_buffer_text(&facts->survivors)));
     if (facts->runtime_maps)
         fk_warn(log, "the command got environment variables that make Node, Python and the JVM "
-                     "name their code; "
-                     "--no-runtime-maps turns that off");
+                     "name their code; --no-runtime-maps turns that off");
 }
 
 static void put_hot_spots(fk_report *report, const fk_profile *profile, const fk_metric *metric,
